@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* Private: the steps of objectid_parse(), with which the command explains a refusal. */
+#ifndef LIBOBJECTID_PARSE_H
+#define LIBOBJECTID_PARSE_H
+
+#include <stddef.h>
+
+struct span {
+	const char *at;
+	size_t len;
+};
+
+/* Drops spaces from both ends, also the invisible ones that pasting brings along. */
+struct span objectid_trim(struct span text);
+
+/*
+ * Drops a list's comma, then any nesting of quotes, of calls to something with
+ * @type or @key in its name, and of {$key: ...}. Both are in lower case.
+ */
+struct span objectid_unwrap(struct span text, const char *type, const char *key);
+
+/* The part of a pasted id that should be its 24 hex digits. */
+struct span objectid_digits(struct span text);
+
+#endif /* LIBOBJECTID_PARSE_H */

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/* Why the device gave no id, and what to do about it. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/sysmacros.h>
+
+#include "cli.h"
+
+#define MISC_MAJOR 10
+#define LOAD "run modprobe objectid as root on the host"
+#define PASS "start the container with --device " DEVICE
+
+/* The minor that the loaded module has. A container may lack /sys, /proc or both. */
+static int find_minor(void)
+{
+	int found = MINOR_UNKNOWN;
+	char line[128], *name;
+	FILE *file;
+
+	file = fopen(SYSFS "dev", "re");
+	if (file) {
+		if (fgets(line, sizeof(line), file) && strchr(line, ':'))
+			found = (int)strtol(strchr(line, ':') + 1, NULL, 10);
+		fclose(file);
+		return found;
+	}
+
+	file = fopen("/proc/misc", "re");
+	if (!file)
+		return MINOR_UNKNOWN;
+	found = MINOR_NOT_LOADED;
+	while (fgets(line, sizeof(line), file)) {
+		long number = strtol(line, &name, 10);
+
+		if (!strcmp(name, " objectid\n"))
+			found = (int)number;
+	}
+	fclose(file);
+	return found;
+}
+
+static struct fault judge_errno(int err)
+{
+	switch (err) {
+	case ENOENT:
+		return (struct fault){
+			"no-node", "no such node, and no /proc to show whether the module is loaded",
+			LOAD ", and " PASS };
+	case ENODEV:
+	case ENXIO:
+		return (struct fault){
+			"not-loaded", "the module is not loaded, or the node is stale", LOAD };
+	case ENOTTY:
+		return (struct fault){
+			"not-objectid", "something else is at this path",
+			"remove it and reload the module, or " PASS };
+	case EPERM:
+		return (struct fault){
+			"cgroup", "access is denied by the device cgroup",
+			PASS ", or give the systemd unit DeviceAllow=" DEVICE };
+	case EACCES:
+		return (struct fault){
+			"permission", "permission denied",
+			"check for mode 0444, a nodev mount, and SELinux or AppArmor denials" };
+	case EPROTO:
+		return (struct fault){
+			"abi", "the module has an ABI version that this program does not know",
+			"install the module and the command from one release" };
+	case EOVERFLOW:
+		return (struct fault){
+			"clock", "the clock is past 2106, the last year an id can hold",
+			"set the clock" };
+	default:
+		return (struct fault){ "error", strerror(err), "see objectid_generate(3)" };
+	}
+}
+
+/* @node is what is at the path, or NULL. What can be seen there says more than @err. */
+struct fault judge_device(int err, const struct stat *node, int module_minor)
+{
+	if (node && (!S_ISCHR(node->st_mode) || major(node->st_rdev) != MISC_MAJOR))
+		return judge_errno(ENOTTY);
+	if (err != ENOENT && err != ENODEV && err != ENXIO && err != ENOTTY && err != EPERM &&
+	    err != EACCES)
+		return judge_errno(err);
+
+	if (module_minor == MINOR_NOT_LOADED)
+		return (struct fault){ "not-loaded", "the module is not loaded", LOAD };
+	if (module_minor == MINOR_UNKNOWN)
+		return judge_errno(err);
+	if (err == ENOENT)
+		return (struct fault){
+			"not-passed",
+			"the module is loaded, but its node was not passed into this container",
+			because(PASS "; outside one, run mknod -m 444 " DEVICE " c %d %d",
+				MISC_MAJOR, module_minor) };
+	if (node && (int)minor(node->st_rdev) != module_minor)
+		return (struct fault){
+			"stale-node",
+			because("a stale node: it has minor %u, and the module now has %d",
+				minor(node->st_rdev), module_minor),
+			"recreate the container or the node; the module's minor= keeps it fixed" };
+	return judge_errno(err);
+}
+
+/* @err is a positive errno from the library. */
+struct fault device_fault(int err)
+{
+	struct stat node;
+
+	return judge_device(err, stat(DEVICE, &node) ? NULL : &node, find_minor());
+}
+
+void die_of(struct fault fault)
+{
+	die(EXIT_FAILURE, DEVICE ": %s; %s", fault.cause, fault.remedy);
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: MIT
+/* The formats in which ids are written. */
+
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+/* More than the longest format, with a newline or a NUL after it. */
+#define FORMATTED_MAX 64
+
+static const char *const names[] = {
+	[HEX] = "hex", [RAW] = "raw", [JSON] = "json", [SHELL] = "shell",
+	[BYTEA] = "bytea", [XID] = "xid", [BABBLE] = "babble",
+};
+
+static enum format chosen;
+
+enum format format_by_name(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(name, names[i]))
+			return i;
+	die(EXIT_USAGE, "unknown format %s; use hex, raw, json, shell, bytea, xid or babble",
+	    quoted(span_of(name)));
+}
+
+void use_format(enum format format)
+{
+	if (format == RAW && isatty(STDOUT_FILENO))
+		die(EXIT_USAGE, "will not write raw ids to a terminal; redirect or pipe them");
+	chosen = format;
+}
+
+static inline char *hex_between(char *at, const char *before, const struct objectid *id,
+				const char *after)
+{
+	at = mempcpy(at, before, strlen(before));
+	objectid_to_hex(id, at);
+	return mempcpy(at + OBJECTID_HEX_LEN, after, strlen(after));
+}
+
+/* Returns the end of the text, which is not yet committed. */
+static inline char *format_id(const struct objectid *id)
+{
+	char *at = out_reserve(FORMATTED_MAX);
+	struct objectid babbled;
+
+	switch (chosen) {
+	case HEX:
+		break;
+	case RAW:
+		return mempcpy(at, id->bytes, sizeof(id->bytes));
+	case JSON:
+		return hex_between(at, "{\"$oid\":\"", id, "\"}");
+	case SHELL:
+		return hex_between(at, "ObjectId(\"", id, "\")");
+	case BYTEA:
+		return hex_between(at, "\\x", id, "");
+	case XID:
+		objectid_to_xid(id, at);
+		return at + OBJECTID_XID_LEN;
+	case BABBLE:
+		babbled = *id;
+		objectid_babble(&babbled);
+		return hex_between(at, "", &babbled, "");
+	}
+	return hex_between(at, "", id, "");
+}
+
+void put_id(const struct objectid *id)
+{
+	out_commit(format_id(id));
+}
+
+void print_id(const struct objectid *id)
+{
+	char *end = format_id(id);
+
+	if (chosen != RAW)
+		*end++ = '\n';
+	out_commit(end);
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+/* One id from one line or argument. The library decides; this file finds the reason. */
+
+#include <ctype.h>
+#include <string.h>
+
+#include "cli.h"
+
+static size_t ids_counted;
+
+static void count_id(const struct objectid *id)
+{
+	(void)id;
+	ids_counted++;
+}
+
+static size_t ids_within(struct span text)
+{
+	ids_counted = 0;
+	scan(text, true, count_id);
+	return ids_counted;
+}
+
+static bool is_uuid(struct span text)
+{
+	static const char shape[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+
+	if (text.len != sizeof(shape) - 1)
+		return false;
+	for (size_t i = 0; i < text.len; i++)
+		if (shape[i] == '-' ? text.at[i] != '-' : !isxdigit((unsigned char)text.at[i]))
+			return false;
+	return true;
+}
+
+/* Why @text is not @len characters from @alphabet; NULL if it is. */
+static const char *misspelt(struct span text, size_t len, const char *alphabet, const char *kind)
+{
+	/* What cannot be seen comes first: it would make the count look wrong. */
+	for (size_t i = 0; i < text.len; i++) {
+		unsigned char c = text.at[i];
+
+		if (!c)
+			return "a NUL byte";
+		if (!isprint(c))
+			return because("byte \\x%02x is not %s", c, kind);
+	}
+	if (text.len != len)
+		return because("%zu character%s, not %zu", text.len, text.len == 1 ? "" : "s", len);
+	for (size_t i = 0; i < len; i++) {
+		if (text.at[i] == ' ')
+			return because("a space is not %s", kind);
+		if (!strchr(alphabet, text.at[i]))
+			return because("%c is not %s", text.at[i], kind);
+	}
+	return NULL;
+}
+
+static const char *why_not_hex(struct span text)
+{
+	size_t ids = ids_within(text);
+	struct objectid id;
+
+	if (ids > 1)
+		return because("%s ids, not one; convert --scan finds them all",
+			       ids == 2 ? "two" : "several");
+	if (ids)
+		return "other text around the id; convert --scan finds it";
+	if (is_uuid(text))
+		return "a UUID, not an id";
+	if (!objectid_from_xid(&id, text.at, text.len))
+		return "20 characters, not 24; if it is an xid, use convert --from xid";
+	return misspelt(text, OBJECTID_HEX_LEN, "0123456789abcdefABCDEF", "a hex digit");
+}
+
+static const char *why_not_xid(struct span text)
+{
+	const char *cause;
+
+	if (objectid_is_valid(text.at, text.len))
+		return "a hex id, not an xid; leave out --from xid";
+	cause = misspelt(text, OBJECTID_XID_LEN, "0123456789abcdefghijklmnopqrstuv",
+			 "an xid digit (0-9, a-v)");
+	return cause ? cause : "not a canonical xid, which ends in 0 or g";
+}
+
+/* Any pasted form of hex will do for any of the hex formats. */
+const char *parse_id(struct objectid *id, struct span text, enum format from)
+{
+	if (from == XID) {
+		text = objectid_unwrap(text, "xid", "xid");
+		return objectid_from_xid(id, text.at, text.len) ? why_not_xid(text) : NULL;
+	}
+	return objectid_parse(id, text.at, text.len) ? why_not_hex(objectid_digits(text)) : NULL;
+}
+
+const char *parse_strict_id(struct objectid *id, struct span text)
+{
+	if (!objectid_from_hex(id, text.at, text.len))
+		return NULL;
+	if (!objectid_parse(id, text.at, text.len))
+		return because("%zu bytes, not 24 hex digits alone; convert strips the rest",
+			       text.len);
+	return why_not_hex(text);
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: MIT
+/* Ids from the arguments or, in constant memory, from standard input. */
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+#define LONGEST_LINE 1024
+
+struct reader {
+	enum format from;
+	bool strict;
+	id_handler *handler;
+	uint64_t line;
+	bool skipping;		/* the rest of a line that is too long */
+	int status;
+};
+
+/* Returns how much of @text it used. The rest comes again, with more after it. */
+typedef size_t consumer(struct reader *reader, struct span text, bool last);
+
+static id_handler *after_unbabble;
+
+static void unbabble(const struct objectid *babbled)
+{
+	struct objectid id = *babbled;
+
+	objectid_babble(&id);
+	after_unbabble(&id);
+}
+
+static void refuse(struct reader *reader, struct span text, const char *cause)
+{
+	if (reader->line)
+		complain("line %" PRIu64 ": %s: %s", reader->line, quoted(text), cause);
+	else
+		complain("%s: %s", quoted(text), cause);
+	reader->status = EXIT_FAILURE;
+}
+
+static void take_id(struct reader *reader, struct span text)
+{
+	struct objectid id;
+	const char *cause;
+
+	cause = reader->strict ? parse_strict_id(&id, text) : parse_id(&id, text, reader->from);
+	if (!cause)
+		reader->handler(&id);
+	else if (reader->strict || !reader->line || objectid_trim(text).len)
+		refuse(reader, text, cause);
+}
+
+static size_t take_lines(struct reader *reader, struct span text, bool last)
+{
+	size_t done = 0;
+
+	while (done < text.len) {
+		struct span line = { text.at + done, text.len - done };
+		const char *newline = memchr(line.at, '\n', line.len);
+
+		if (newline)
+			line.len = newline - line.at;
+		else if (!last && line.len <= LONGEST_LINE)
+			break;
+
+		if (!reader->skipping) {
+			reader->line++;
+			if (line.len > LONGEST_LINE)
+				refuse(reader, line, "too long to be an id; try convert --scan");
+			else
+				take_id(reader, line);
+		}
+		reader->skipping = !newline;
+		done += line.len + (newline ? 1 : 0);
+	}
+	return done;
+}
+
+static size_t take_raw(struct reader *reader, struct span text, bool last)
+{
+	const struct objectid *ids = (const struct objectid *)text.at;
+	size_t count = text.len / sizeof(*ids), rest = text.len % sizeof(*ids);
+
+	for (size_t i = 0; i < count; i++)
+		reader->handler(&ids[i]);
+	if (last && rest)
+		die(EXIT_FAILURE, "raw input ends inside an id, after %zu of its 12 bytes", rest);
+	return text.len - rest;
+}
+
+static size_t take_scanned(struct reader *reader, struct span text, bool last)
+{
+	return scan(text, last, reader->handler);
+}
+
+/* Windows tools write it, and a scan of it would quietly find nothing. */
+static void refuse_utf16(const unsigned char start[4])
+{
+	const char *name;
+
+	if (!memcmp(start, "\xff\xfe", 2) || !memcmp(start, "\xfe\xff", 2))
+		name = "UTF-16";
+	else if (isprint(start[0]) && !start[1] && isprint(start[2]) && !start[3])
+		name = "UTF-16LE";
+	else if (!start[0] && isprint(start[1]) && !start[2] && isprint(start[3]))
+		name = "UTF-16BE";
+	else
+		return;
+	die(EXIT_FAILURE, "the input is %s; pipe it through iconv -f %s -t UTF-8", name, name);
+}
+
+static void read_stream(struct reader *reader, consumer *take)
+{
+	/* A multiple of 12, or the device would give one id for each read. */
+	static unsigned char buffer[8192 * sizeof(struct objectid)];
+	bool sniffed = reader->from == RAW;
+	size_t held = 0, done;
+	ssize_t got;
+
+	do {
+		/* The read may block, and someone may be waiting for the answers so far. */
+		out_flush();
+		got = read(STDIN_FILENO, buffer + held, sizeof(buffer) - held);
+		if (got < 0)
+			die(EXIT_FAILURE, "cannot read standard input: %s", strerror(errno));
+		held += got;
+
+		if (!sniffed && got && held < 4 && !memchr(buffer, '\n', held))
+			continue;
+		if (!sniffed)
+			refuse_utf16(buffer);
+		sniffed = true;
+
+		done = take(reader, (struct span){ (char *)buffer, held }, !got);
+		held -= done;
+		memmove(buffer, buffer + done, held);
+	} while (got);
+}
+
+/* Unless @strict, ids may be in a pasted form and blank lines are skipped. */
+int read_ids(const struct options *opts, bool strict, id_handler *handler)
+{
+	struct reader reader = { .from = opts->from, .strict = strict, .handler = handler };
+
+	if (opts->scan && (opts->from == RAW || opts->from == XID))
+		die(EXIT_USAGE, "--scan finds hex digits, so it cannot read raw or xid");
+	if (opts->from == RAW && opts->nargs)
+		die(EXIT_USAGE, "--from raw reads standard input, and takes no arguments");
+	if (opts->from == BABBLE) {
+		after_unbabble = handler;
+		reader.handler = unbabble;
+	}
+
+	for (int i = 0; i < opts->nargs; i++) {
+		if (opts->scan)
+			take_scanned(&reader, span_of(opts->args[i]), true);
+		else
+			take_id(&reader, span_of(opts->args[i]));
+	}
+	if (opts->from == RAW)
+		read_stream(&reader, take_raw);
+	else if (!opts->nargs)
+		read_stream(&reader, opts->scan ? take_scanned : take_lines);
+	return reader.status;
+}

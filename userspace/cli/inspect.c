@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: MIT
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "cli.h"
+
+_Static_assert(sizeof(time_t) >= 8, "an id's time goes on past 2038");
+
+static bool json, local, any;
+
+/* RFC 3339, which has offsets in whole minutes only. */
+static void format_time(char *text, size_t size, time_t time)
+{
+	long east = 0;
+	struct tm tm;
+	size_t len;
+
+	if (local && localtime_r(&time, &tm))
+		east = tm.tm_gmtoff / 60;
+	time += (time_t)east * 60;
+	len = strftime(text, size, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&time, &tm)) - 1;
+	if (local)
+		snprintf(text + len, size - len, "%c%02ld:%02ld", east < 0 ? '-' : '+',
+			 labs(east) / 60, labs(east) % 60);
+}
+
+static void describe(const struct objectid *id)
+{
+	char hex[OBJECTID_HEX_LEN + 1], time[64];
+	struct objectid_fields fields;
+
+	objectid_to_hex(id, hex);
+	objectid_to_fields(id, &fields);
+	format_time(time, sizeof(time), fields.seconds);
+
+	if (json)
+		out_printf("{\"id\":\"%s\",\"time\":\"%s\",\"seconds\":%" PRIu32 ",\"machine\":\"%06"
+			   PRIx32 "\",\"pid\":%" PRIu32 ",\"counter\":%" PRIu32 "}\n",
+			   hex, time, fields.seconds, fields.machine, fields.pid, fields.counter);
+	else
+		out_printf("id       %s\n"
+			   "time     %s (@%" PRIu32 ")\n"
+			   "machine  %06" PRIx32 "\n"
+			   "process  %" PRIu32 "\n"
+			   "counter  %" PRIu32 "\n\n",
+			   hex, time, fields.seconds, fields.machine, fields.pid, fields.counter);
+	any = true;
+}
+
+int cmd_inspect(const struct options *opts)
+{
+	int status;
+
+	json = opts->json;
+	local = opts->local;
+	tzset();
+	status = read_ids(opts, false, describe);
+	if (any && !json)
+		out_printf("Machine and process mean nothing in an id from a current MongoDB driver,\n"
+			   "which fills both with random bytes.\n");
+	return status;
+}

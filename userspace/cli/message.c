@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+/* Errors: one line each on standard error. Anything from outside goes through quoted(). */
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+/* How much of a bad input is shown. */
+#define QUOTED_MAX 64
+
+static __printf(1, 0) void report(const char *fmt, va_list args)
+{
+	char line[1024];
+
+	vsnprintf(line, sizeof(line), fmt, args);
+	/* Keeps results and errors in order where both go to one place. */
+	out_flush();
+	fprintf(stderr, "objectid: %s\n", line);
+}
+
+void complain(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(fmt, args);
+	va_end(args);
+}
+
+void die(int status, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(fmt, args);
+	va_end(args);
+	exit(status);
+}
+
+const char *because(const char *fmt, ...)
+{
+	static char cause[256];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(cause, sizeof(cause), fmt, args);
+	va_end(args);
+	return cause;
+}
+
+/* Printable ASCII alone, so that no input can drive the terminal. */
+const char *quoted(struct span text)
+{
+	static char result[QUOTED_MAX * (sizeof("\\xff") - 1) + sizeof("''...")];
+	char *at = result;
+
+	*at++ = '\'';
+	for (size_t i = 0; i < text.len && i < QUOTED_MAX; i++) {
+		unsigned char c = text.at[i];
+
+		if (c >= ' ' && c <= '~')
+			*at++ = (char)c;
+		else
+			at += sprintf(at, "\\x%02x", c);
+	}
+	sprintf(at, "'%s", text.len > QUOTED_MAX ? "..." : "");
+	return result;
+}
+
+struct span span_of(const char *string)
+{
+	return (struct span){ string, strlen(string) };
+}

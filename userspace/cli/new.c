@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: MIT
+
+#include <stdlib.h>
+
+#include "cli.h"
+
+int cmd_new(const struct options *opts)
+{
+	struct objectid ids[1024];
+
+	for (uint64_t left = opts->count; left;) {
+		size_t count = left < ARRAY_SIZE(ids) ? left : ARRAY_SIZE(ids);
+		int err = objectid_generate_many(ids, count);
+
+		if (err)
+			die_of(device_fault(-err));
+		for (size_t i = 0; i < count; i++)
+			print_id(&ids[i]);
+		left -= count;
+	}
+	return EXIT_SUCCESS;
+}

@@ -4,20 +4,20 @@
 
 #include "cli.h"
 
-static bool any;
+static uint64_t valid;
 
-static void note_id(const struct objectid *id)
+static void count_ids(const struct objectid *ids, size_t count)
 {
-	(void)id;
-	any = true;
+	(void)ids;
+	valid += count;
 }
 
 int cmd_check(const struct options *opts)
 {
-	int status = read_ids(opts, true, note_id);
+	int status = read_ids(opts, true, count_ids);
 
 	/* An empty variable in a script must not pass for a valid id. */
-	if (!status && !any)
+	if (!status && !valid)
 		die(EXIT_FAILURE, "no id to check: standard input is empty");
 	return status;
 }

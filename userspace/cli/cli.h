@@ -23,7 +23,7 @@ enum format format_by_name(const char *name);
 void use_format(enum format format);
 /* Without and with the newline, which raw ids never have. */
 void put_id(const struct objectid *id);
-void print_id(const struct objectid *id);
+void print_ids(const struct objectid *ids, size_t count);
 
 /* options.c */
 
@@ -67,7 +67,7 @@ const char *parse_time(uint32_t *seconds, struct span text);
 
 /* scan.c */
 
-typedef void id_handler(const struct objectid *id);
+typedef void id_handler(const struct objectid *ids, size_t count);
 
 size_t scan(struct span text, bool last, id_handler *found);
 

@@ -4,5 +4,5 @@
 
 int cmd_convert(const struct options *opts)
 {
-	return read_ids(opts, false, print_id);
+	return read_ids(opts, false, print_ids);
 }

@@ -7,7 +7,8 @@
 #include "cli.h"
 
 /* More than the longest format, with a newline or a NUL after it. */
-#define FORMATTED_MAX 64
+#define FORMATTED_MAX 40
+#define BATCH 64
 
 static const char *const names[] = {
 	[HEX] = "hex", [RAW] = "raw", [JSON] = "json", [SHELL] = "shell",
@@ -40,10 +41,9 @@ static inline char *hex_between(char *at, const char *before, const struct objec
 	return mempcpy(at + OBJECTID_HEX_LEN, after, strlen(after));
 }
 
-/* Returns the end of the text, which is not yet committed. */
-static inline char *format_id(const struct objectid *id)
+/* Returns the end of the text. */
+static inline char *format_id(char *at, const struct objectid *id)
 {
-	char *at = out_reserve(FORMATTED_MAX);
 	struct objectid babbled;
 
 	switch (chosen) {
@@ -70,14 +70,20 @@ static inline char *format_id(const struct objectid *id)
 
 void put_id(const struct objectid *id)
 {
-	out_commit(format_id(id));
+	out_commit(format_id(out_reserve(FORMATTED_MAX), id));
 }
 
-void print_id(const struct objectid *id)
+void print_ids(const struct objectid *ids, size_t count)
 {
-	char *end = format_id(id);
+	while (count) {
+		size_t batch = count < BATCH ? count : BATCH;
+		char *at = out_reserve(batch * FORMATTED_MAX);
 
-	if (chosen != RAW)
-		*end++ = '\n';
-	out_commit(end);
+		for (count -= batch; batch; batch--) {
+			at = format_id(at, ids++);
+			if (chosen != RAW)
+				*at++ = '\n';
+		}
+		out_commit(at);
+	}
 }

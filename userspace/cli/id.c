@@ -8,16 +8,16 @@
 
 static size_t ids_counted;
 
-static void count_id(const struct objectid *id)
+static void count_ids(const struct objectid *ids, size_t count)
 {
-	(void)id;
-	ids_counted++;
+	(void)ids;
+	ids_counted += count;
 }
 
 static size_t ids_within(struct span text)
 {
 	ids_counted = 0;
-	scan(text, true, count_id);
+	scan(text, true, count_ids);
 	return ids_counted;
 }
 

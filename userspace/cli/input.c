@@ -26,12 +26,14 @@ typedef size_t consumer(struct reader *reader, struct span text, bool last);
 
 static id_handler *after_unbabble;
 
-static void unbabble(const struct objectid *babbled)
+static void unbabble(const struct objectid *ids, size_t count)
 {
-	struct objectid id = *babbled;
+	for (size_t i = 0; i < count; i++) {
+		struct objectid id = ids[i];
 
-	objectid_babble(&id);
-	after_unbabble(&id);
+		objectid_babble(&id);
+		after_unbabble(&id, 1);
+	}
 }
 
 static void refuse(struct reader *reader, struct span text, const char *cause)
@@ -50,7 +52,7 @@ static void take_id(struct reader *reader, struct span text)
 
 	cause = reader->strict ? parse_strict_id(&id, text) : parse_id(&id, text, reader->from);
 	if (!cause)
-		reader->handler(&id);
+		reader->handler(&id, 1);
 	else if (reader->strict || !reader->line || objectid_trim(text).len)
 		refuse(reader, text, cause);
 }
@@ -83,11 +85,9 @@ static size_t take_lines(struct reader *reader, struct span text, bool last)
 
 static size_t take_raw(struct reader *reader, struct span text, bool last)
 {
-	const struct objectid *ids = (const struct objectid *)text.at;
-	size_t count = text.len / sizeof(*ids), rest = text.len % sizeof(*ids);
+	size_t rest = text.len % sizeof(struct objectid);
 
-	for (size_t i = 0; i < count; i++)
-		reader->handler(&ids[i]);
+	reader->handler((const struct objectid *)text.at, text.len / sizeof(struct objectid));
 	if (last && rest)
 		die(EXIT_FAILURE, "raw input ends inside an id, after %zu of its 12 bytes", rest);
 	return text.len - rest;

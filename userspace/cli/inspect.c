@@ -50,6 +50,12 @@ static void describe(const struct objectid *id)
 	any = true;
 }
 
+static void describe_all(const struct objectid *ids, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		describe(&ids[i]);
+}
+
 int cmd_inspect(const struct options *opts)
 {
 	int status;
@@ -57,7 +63,7 @@ int cmd_inspect(const struct options *opts)
 	json = opts->json;
 	local = opts->local;
 	tzset();
-	status = read_ids(opts, false, describe);
+	status = read_ids(opts, false, describe_all);
 	if (any && !json)
 		out_printf("Machine and process mean nothing in an id from a current MongoDB driver,\n"
 			   "which fills both with random bytes.\n");

@@ -41,7 +41,7 @@ int cmd_make(const struct options *opts)
 
 	for (uint64_t i = 0; i < opts->count; i++, parts.counter++) {
 		objectid_from_fields(&id, &parts);
-		print_id(&id);
+		print_ids(&id, 1);
 	}
 	return EXIT_SUCCESS;
 }

@@ -14,8 +14,7 @@ int cmd_new(const struct options *opts)
 
 		if (err)
 			die_of(device_fault(-err));
-		for (size_t i = 0; i < count; i++)
-			print_id(&ids[i]);
+		print_ids(ids, count);
 		left -= count;
 	}
 	return EXIT_SUCCESS;

@@ -29,9 +29,7 @@ int cmd_range(const struct options *opts)
 		die(EXIT_USAGE, "the range ends before it starts; give the earlier time first");
 
 	if (!json && opts->format != SHELL) {
-		print_id(&from);
-		if (bounded)
-			print_id(&to);
+		print_ids((struct objectid[]){ from, to }, opts->nargs);
 		return EXIT_SUCCESS;
 	}
 

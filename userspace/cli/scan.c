@@ -52,7 +52,7 @@ size_t scan(struct span text, bool last, id_handler *found)
 		start = run_start(text, at);
 		at = run_end(text, at + BLOCK);
 		if (!objectid_from_hex(&id, text.at + start, at - start))
-			found(&id);
+			found(&id, 1);
 	}
 	return done;
 }

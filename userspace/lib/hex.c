@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The hex form. Both directions work on eight digits at a time, in one word. */
+/* The hex form. */
 
 #include <endian.h>
 #include <errno.h>
@@ -8,22 +8,26 @@
 #include "hex.h"
 #include "objectid.h"
 
+/* The compiler's generic vectors: SIMD where the processor has it, else plain code. */
+#define VECTOR(size) __attribute__((__vector_size__(size)))
+
+/* Eight bytes to sixteen digits. */
 static inline void encode(char *hex, const unsigned char *bytes)
 {
-	uint32_t four;
-	uint64_t word, letters;
+	uint8_t narrow VECTOR(8);
+	uint16_t wide VECTOR(16);
+	int8_t digits VECTOR(16);
 
-	memcpy(&four, bytes, sizeof(four));
-	word = be32toh(four);
-	word = (word | word << 16) & 0x0000ffff0000ffffULL;
-	word = (word | word << 8) & 0x00ff00ff00ff00ffULL;
-	word = (word | word << 4) & EACH(0x0f);
-
-	letters = (word + EACH(16 - 10)) >> 4 & EACH(1);
-	word = htobe64(word + EACH('0') + letters * ('a' - '0' - 10));
-	memcpy(hex, &word, sizeof(word));
+	memcpy(&narrow, bytes, sizeof(narrow));
+	wide = __builtin_convertvector(narrow, __typeof__(wide));
+	/* The high half of each byte goes to the lower address. */
+	wide = BYTE_ORDER == LITTLE_ENDIAN ? wide >> 4 | wide << 8 : wide << 4 | wide;
+	digits = (__typeof__(digits))wide & 0xf;
+	digits += '0' + ((digits > 9) & ('a' - '0' - 10));
+	memcpy(hex, &digits, sizeof(digits));
 }
 
+/* Eight digits at once, in one word. */
 static inline bool decode(unsigned char *bytes, const char *hex)
 {
 	uint64_t word;
@@ -45,9 +49,9 @@ static inline bool decode(unsigned char *bytes, const char *hex)
 
 void objectid_to_hex(const struct objectid *id, char hex[OBJECTID_HEX_LEN + 1])
 {
+	/* The two overlap in the middle. */
 	encode(hex, id->bytes);
 	encode(hex + 8, id->bytes + 4);
-	encode(hex + 16, id->bytes + 8);
 	hex[OBJECTID_HEX_LEN] = '\0';
 }
 

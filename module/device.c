@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * /dev/objectid. An open file holds no state, so threads and forked children
+ * can share one.
+ */
+
+#include <linux/compat.h>
+#include <linux/fs.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/objectid.h>
+#include <linux/sched/signal.h>
+#include <linux/uaccess.h>
+#include <linux/uio.h>
+
+#include "device.h"
+#include "lease.h"
+#include "page.h"
+#include "sysfs.h"
+
+/* Ids on the stack for each copy, and ids between checks for a signal. */
+#define BLOCK_IDS	64U
+#define RUN_IDS		1024U
+
+static_assert(sizeof(struct objectid) == OBJECTID_ID_SIZE);
+
+static unsigned int take_flags(const struct file *file)
+{
+	/* O_SYNC includes O_DSYNC. */
+	return (file->f_flags & O_NONBLOCK ? OBJECTID_TAKE_NOWAIT : 0) |
+	       (file->f_flags & O_DSYNC ? OBJECTID_TAKE_SYNC : 0);
+}
+
+/*
+ * Buffered readers ask for a power of two, which is never a multiple of 12. They
+ * get one id: more would go stale in their buffer, and be copied by fork(2).
+ * Part of an id is never returned, as readers of one file would mix the parts.
+ */
+static u32 ids_in_read(size_t size)
+{
+	if (size < OBJECTID_ID_SIZE)
+		return 0;
+	if (size % OBJECTID_ID_SIZE && size != MAX_RW_COUNT)
+		return 1;
+	return size / OBJECTID_ID_SIZE;
+}
+
+/* Returns how many whole ids were copied: fewer than the run on a fault. */
+static u32 copy_run(struct objectid_run run, struct iov_iter *to)
+{
+	struct objectid block[BLOCK_IDS], *id;
+	size_t size, copied, total = 0;
+
+	do {
+		u32 count = min(run.count, BLOCK_IDS);
+
+		for (id = block; id < block + count; id++)
+			objectid_run_pop(&run, id);
+
+		size = count * OBJECTID_ID_SIZE;
+		copied = copy_to_iter(block, size, to);
+		total += copied;
+	} while (run.count && copied == size);
+
+	iov_iter_revert(to, total % OBJECTID_ID_SIZE);
+	return total / OBJECTID_ID_SIZE;
+}
+
+static ssize_t read_ids(struct iov_iter *to, unsigned int flags)
+{
+	u32 want = ids_in_read(iov_iter_count(to)), done = 0, copied;
+	struct objectid_run run;
+	int err;
+
+	if (!want)
+		return iov_iter_count(to) ? -EINVAL : 0;
+
+	for (;;) {
+		err = objectid_take(&run, min(want - done, RUN_IDS), flags);
+		if (err)
+			break;
+
+		copied = copy_run(run, to);
+		done += copied;
+		if (copied < run.count) {
+			err = -EFAULT;
+			break;
+		}
+		if (done == want || signal_pending(current))
+			break;
+
+		/* The ids already copied would go stale during a wait. */
+		flags |= OBJECTID_TAKE_NOWAIT;
+		cond_resched();
+	}
+
+	return done ? (ssize_t)done * OBJECTID_ID_SIZE : err;
+}
+
+static ssize_t objectid_read_iter(struct kiocb *iocb, struct iov_iter *to)
+{
+	unsigned int flags = take_flags(iocb->ki_filp);
+
+	if (iocb->ki_flags & IOCB_NOWAIT)
+		flags |= OBJECTID_TAKE_NOWAIT;
+	return read_ids(to, flags);
+}
+
+/* Out of line, so that objectid_read() does not pay for this stack frame. */
+static noinline ssize_t read_buffer(struct file *file, char __user *buf, size_t size)
+{
+	struct iovec iov = { .iov_base = buf, .iov_len = size };
+	struct iov_iter to;
+
+	iov_iter_init(&to, READ, &iov, 1, size);
+	return read_ids(&to, take_flags(file));
+}
+
+/*
+ * One id from the lease is the usual read. It needs no iterator, and its copy has
+ * a constant size, which spares it the hardened usercopy check.
+ */
+static ssize_t objectid_read(struct file *file, char __user *buf, size_t size, loff_t *pos)
+{
+	struct objectid id;
+
+	if ((size == sizeof(id) || ids_in_read(size) == 1) && !(file->f_flags & O_DSYNC) &&
+	    objectid_take_leased(&id))
+		return copy_to_user(buf, &id, sizeof(id)) ? -EFAULT : sizeof(id);
+
+	return read_buffer(file, buf, size);
+}
+
+static long objectid_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
+{
+	struct objectid_reserve __user *reserve = (void __user *)arg;
+	struct objectid_run run;
+	struct objectid first;
+	u32 count;
+	int err;
+
+	if (cmd != OBJECTID_IOC_RESERVE)
+		return -ENOTTY;
+	if (get_user(count, &reserve->count))
+		return -EFAULT;
+	if (!count)
+		return -EINVAL;
+
+	/* The caller keeps a lease of its own; a second one would only add waste. */
+	err = objectid_take(&run, min_t(u32, count, OBJECTID_RESERVE_MAX),
+			    take_flags(file) | OBJECTID_TAKE_SYNC);
+	if (err)
+		return err;
+
+	count = run.count;
+	objectid_run_pop(&run, &first);
+	if (copy_to_user(reserve->first, &first, sizeof(first)) ||
+	    put_user(count, &reserve->count))
+		return -EFAULT;
+	return 0;
+}
+
+static int objectid_open(struct inode *inode, struct file *file)
+{
+	/* The mode of the node does not stop root. */
+	if (file->f_mode & FMODE_WRITE)
+		return -EACCES;
+
+	file->f_mode |= FMODE_NOWAIT;
+	return 0;
+}
+
+static const struct file_operations objectid_fops = {
+	.owner		= THIS_MODULE,
+	.open		= objectid_open,
+	.read		= objectid_read,
+	.read_iter	= objectid_read_iter,
+	.unlocked_ioctl	= objectid_ioctl,
+	.compat_ioctl	= compat_ptr_ioctl,
+	.mmap		= objectid_page_mmap,
+	.llseek		= noop_llseek,
+};
+
+static struct miscdevice objectid_device = {
+	.name	= "objectid",
+	.minor	= MISC_DYNAMIC_MINOR,
+	.mode	= 0444,
+	.fops	= &objectid_fops,
+	.groups	= objectid_groups,
+};
+
+static int set_minor(const char *text, const struct kernel_param *kp)
+{
+	u8 minor;
+
+	if (kstrtou8(text, 10, &minor) || minor == MISC_DYNAMIC_MINOR) {
+		pr_err("minor=%s is not a number from 0 to %d\n", text, MISC_DYNAMIC_MINOR - 1);
+		return -EINVAL;
+	}
+	objectid_device.minor = minor;
+	return 0;
+}
+
+static const struct kernel_param_ops minor_ops = { .set = set_minor };
+module_param_cb(minor, &minor_ops, NULL, 0);
+MODULE_PARM_DESC(minor, "A fixed minor number; 243 to 254 are for local use (default: dynamic)");
+
+int objectid_device_init(void)
+{
+	int minor = objectid_device.minor;
+	int err = misc_register(&objectid_device);
+
+	if (err == -EBUSY && minor != MISC_DYNAMIC_MINOR)
+		pr_err("minor=%d belongs to another device, see /proc/misc\n", minor);
+	return err;
+}
+
+void objectid_device_exit(void)
+{
+	misc_deregister(&objectid_device);
+}

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The process's one descriptor of /dev/objectid, and the device's page.
+ *
+ * The program may close that descriptor and reuse its number. So it is checked
+ * before each use, and once other threads can see it, it is never closed.
+ */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/major.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "source.h"
+
+#define DEVICE_PATH "/dev/objectid"
+
+static _Atomic int shared_fd = -1;
+static const struct objectid_page *_Atomic shared_page;
+
+/* The mapping pins the module, so this minor cannot pass to another driver. */
+static _Atomic unsigned int device_minor;
+
+static bool is_misc(const struct stat *st)
+{
+	return S_ISCHR(st->st_mode) && major(st->st_rdev) == MISC_MAJOR;
+}
+
+static bool is_device(int fd)
+{
+	struct stat st;
+
+	return !fstat(fd, &st) && is_misc(&st) && minor(st.st_rdev) == device_minor;
+}
+
+/* Maps the page, whose magic number proves that @fd is this device. */
+static int adopt(int fd)
+{
+	const struct objectid_page *none = NULL;
+	struct objectid_page *page;
+	struct stat st;
+	int err = 0;
+
+	/* Another driver's page might fault: first see that it knows the ioctl. */
+	if (!ioctl(fd, OBJECTID_IOC_RESERVE, NULL) || errno != EFAULT || fstat(fd, &st))
+		return -ENOTTY;
+
+	page = mmap(NULL, sizeof(*page), PROT_READ, MAP_SHARED, fd, 0);
+	if (page == MAP_FAILED)
+		return errno == ENOMEM ? -ENOMEM : -ENOTTY;
+
+	if (page->magic != OBJECTID_PAGE_MAGIC)
+		err = -ENOTTY;
+	else if (page->abi_version != OBJECTID_ABI_VERSION)
+		err = -EPROTO;
+	else
+		device_minor = minor(st.st_rdev);
+
+	if (err || !atomic_compare_exchange_strong(&shared_page, &none, page))
+		munmap(page, sizeof(*page));
+	return err;
+}
+
+static int open_device(void)
+{
+	struct stat st;
+	int fd, low;
+
+	/* Opening a FIFO would block, and opening a tape would rewind it. */
+	if (stat(DEVICE_PATH, &st))
+		return -errno;
+	if (!is_misc(&st))
+		return -ENOTTY;
+
+	fd = open(DEVICE_PATH, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	if (fd < 0)
+		return -errno;
+	if (fd > STDERR_FILENO)
+		return fd;
+
+	/* A daemon that closed its standard streams expects those numbers back. */
+	low = fd;
+	fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	if (fd < 0)
+		fd = errno == EINVAL ? -EMFILE : -errno;
+	close(low);
+	return fd;
+}
+
+/* Replaces the descriptor @lost, unless another thread just has. */
+static int reopen(int lost)
+{
+	int fd = open_device(), err;
+
+	if (fd < 0)
+		return fd;
+
+	if (shared_page)
+		err = is_device(fd) ? 0 : -ENOTTY;
+	else
+		err = adopt(fd);
+
+	/* With the lost number back, other threads may be using it already. */
+	if (err || (fd != lost && !atomic_compare_exchange_strong(&shared_fd, &lost, fd)))
+		close(fd);
+	return err;
+}
+
+int objectid_device_page(const struct objectid_page **page)
+{
+	int err = shared_page ? 0 : reopen(-1);
+
+	*page = shared_page;
+	return err;
+}
+
+int objectid_device_reserve(struct objectid_reserve *reserve)
+{
+	int fd, err = 0;
+
+	while (!err) {
+		fd = shared_fd;
+		if (!is_device(fd))
+			err = reopen(fd);
+		else if (!ioctl(fd, OBJECTID_IOC_RESERVE, reserve))
+			break;
+		else if (errno == EAGAIN || errno == EBADF)	/* the program opened this one */
+			err = reopen(fd);
+		else if (errno != EINTR)
+			err = -errno;
+	}
+	return err;
+}

@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash source-path=SCRIPTDIR
+#
+# Source this to get all that it takes to build for a guest and to boot one.
+
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+. "$vm/debian.sh"
+. "$vm/source.sh"
+. "$vm/kernel.sh"
+. "$vm/build.sh"
+. "$vm/initramfs.sh"
+. "$vm/qemu.sh"

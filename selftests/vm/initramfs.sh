@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # shared with the other *.sh
+#
+# A guest's files. Each function works on the tree in the current directory.
+
+# stage_system DRIVER...: busybox, init, and the kernel's modules for these drivers.
+stage_system()
+{
+	local release driver file count=10
+
+	mkdir -p bin dev drivers etc lib proc sys tmp
+	cp "$vm/guest/init" .
+	if [ -n "${BUSYBOX:-}" ] || ! command -v dpkg-deb >/dev/null; then
+		need "${BUSYBOX:-busybox}:busybox-static"
+		cp "$(command -v "${BUSYBOX:-busybox}")" bin/busybox
+		stage_libraries bin/busybox
+	else
+		# Installing this package would rebuild the host's initramfs.
+		cached "busybox-$arch" unpack "$suite" "$arch" ^busybox busybox-static
+		cp "$cache/busybox-$arch/bin/busybox" bin
+	fi
+	ln -s busybox bin/sh
+
+	release=$(cut -d'"' -f2 "$headers/include/generated/utsrelease.h")
+	[ -d "$modules/lib/modules/$release" ] || return 0
+	for driver; do
+		modprobe -C /dev/null -d "$modules" -S "$release" -qD "$driver" || true
+	done | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r file; do
+		case $file in
+		*.xz) xz -dc "$file" ;;
+		*.zst) zstd -dc "$file" ;;
+		*.gz) gzip -dc "$file" ;;
+		*) cat "$file" ;;
+		esac >"drivers/$((count++)).ko"
+	done
+}
+
+# stage_libraries FILE...: the shared libraries that any programs among them need.
+stage_libraries()
+{
+	local name file
+
+	for name in $(LC_ALL=C readelf -dl "$@" 2>/dev/null |
+		      sed -n 's/.*\(Shared library: \[\|interpreter: \)\(.*\)\]/\2/p' | sort -u); do
+		[[ $name = /* ]] || name=/lib/$name
+		file=$("$cc" -print-file-name="${name##*/}")
+		[[ $file = /* ]] || file=$name
+		if [ ! -e ".$name" ] && [ -e "$file" ]; then
+			install -D "$file" ".$name"
+			stage_libraries "$file"
+		fi
+	done
+}
+
+# stage_objectid PATH...: the product in /opt/objectid, and each PATH in its work/.
+stage_objectid()
+{
+	local files
+
+	mkdir -p opt/objectid/{bin,lib,work}
+	cp "$module" "$vm/guest/job" opt/objectid
+	cp "$programs/objectid" opt/objectid/bin
+	cp "$programs/libobjectid.so.1" opt/objectid/lib
+	[ $# -eq 0 ] || cp -RL "$@" opt/objectid/work
+	mapfile -t files < <(find opt -type f -perm -u+x)
+	stage_libraries "${files[@]}"
+}
+
+# pack: the tree as an initramfs, on standard output.
+pack()
+{
+	need cpio:cpio
+	chmod -R a+rX .
+	find . | cpio --quiet -o -H newc -R 0:0
+}

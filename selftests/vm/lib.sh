@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# What every script on the host needs: paths, messages, tools and the cache.
+
+set -euo pipefail
+shopt -s inherit_errexit
+
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+vm=$top/selftests/vm
+cache=$(realpath -m "${OBJECTID_CACHE:-$top/.cache}")
+PATH=$PATH:/usr/sbin:/sbin
+
+# The variables of a make above us are not meant for the makes below.
+unset MAKEFLAGS MFLAGS MAKELEVEL
+
+say()
+{
+	echo "objectid: $*" >&2
+}
+
+die()
+{
+	say "$@"
+	exit 1
+}
+
+# usage: the comment at the head of the calling script.
+usage()
+{
+	sed -n '4,/^$/s/^# \?//p' "$0" >&2
+	exit 2
+}
+
+# quietly COMMAND...: shows the output only if COMMAND fails.
+quietly()
+{
+	local output
+
+	output=$("$@" 2>&1) && return
+	echo "$output" >&2
+	return 1
+}
+
+# need COMMAND:PACKAGE...: installs the Debian package of each missing COMMAND,
+# which may also be the absolute path of any file.
+need()
+{
+	local tool missing=() apt=(apt-get -o DPkg::Lock::Timeout=600)
+
+	for tool; do
+		[ -e "/${tool%%:*}" ] || command -v "${tool%%:*}" >/dev/null ||
+			missing+=("${tool#*:}")
+	done
+	[ ${#missing[@]} -gt 0 ] || return 0
+
+	command -v apt-get >/dev/null ||
+		die "install your system's version of these Debian packages: ${missing[*]}"
+	apt=(env DEBIAN_FRONTEND=noninteractive "${apt[@]}")
+	if [ "$(id -u)" -ne 0 ]; then
+		command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+		apt=(sudo "${apt[@]}")
+	fi
+
+	say "installing with apt: ${missing[*]}"
+	quietly "${apt[@]}" update || say "trying with the package lists at hand"
+	quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# inside DIR COMMAND...: runs COMMAND in DIR, one caller at a time.
+inside()
+(
+	mkdir -p "$1"
+	exec {lock}>"$1.lock"
+	flock "$lock"
+	cd "$1"
+	"${@:2}" >&2
+)
+
+# cached NAME COMMAND...: has COMMAND fill $cache/NAME, unless it has before.
+cached()
+{
+	inside "$cache/$1" fill_once "${@:2}"
+}
+
+# "make -C <headers> M=$PWD clean" deletes every *.o and *.ko below the root,
+# the cache's included. The stamp is named so that it goes with them.
+fill_once()
+{
+	[ ! -e complete.o ] || return 0
+	find . -mindepth 1 -delete
+	"$@"
+	touch complete.o
+}
+
+# digest: a short name for standard input, to key a cache entry with.
+digest()
+{
+	sha256sum | cut -c -8
+}

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # shared with the other *.sh
+#
+# The one way to boot a guest.
+#
+# The output and the verdict each travel on a virtio port of their own, apart
+# from the console. A guest that hangs, panics or warns sends no verdict.
+
+timeout=300
+cpus=4
+memory=1G
+interactive=
+append=
+
+# boot IMAGE INITRD [QEMU ARGUMENT...]: returns the status of the guest's job.
+boot()
+{
+	local qemu package tty=ttyS0 io log status=0 accel=tcg verdict
+
+	case $arch in
+	amd64) qemu=(qemu-system-x86_64 -cpu max) package=x86 ;;
+	i386) qemu=(qemu-system-i386 -cpu max) package=x86 ;;
+	arm64) qemu=(qemu-system-aarch64 -M virt -cpu cortex-a72) package=arm tty=ttyAMA0 ;;
+	s390x) qemu=(qemu-system-s390x) package=misc tty=ttysclp0 ;;
+	esac
+	need "${qemu[0]}:qemu-system-$package"
+	[ -z "${KVM:-}" ] || accel=kvm
+
+	mkdir -p "$top/build/log"
+	log=$(mktemp "$top/build/log/$kernel.XXXXXX")
+	if [ -n "$interactive" ]; then
+		io=(-serial mon:stdio -chardev "null,id=output")
+	else
+		io=(-serial "file:$log" -chardev "file,id=output,path=/dev/stdout")
+	fi
+
+	qemu=(timeout --foreground --kill-after=5 "$timeout" "${qemu[@]}"
+	      -accel "$accel" -smp "$cpus" -m "$memory"
+	      -nodefaults -display none -nic none -no-reboot -kernel "$1" -initrd "$2"
+	      -append "console=$tty quiet panic=-1 oops=panic panic_on_warn=1 $append"
+	      "${io[@]}" -chardev "file,id=verdict,path=$log.verdict"
+	      -device virtio-rng -device virtio-serial
+	      -device "virtserialport,chardev=output,name=output"
+	      -device "virtserialport,chardev=verdict,name=verdict" "${@:3}")
+	if [ -n "$interactive" ]; then
+		"${qemu[@]}" || status=$?
+	else
+		# QEMU opens /dev/stdout anew, which would truncate a file.
+		"${qemu[@]}" </dev/null | cat || status=$?
+	fi
+
+	verdict=$(cat "$log.verdict" 2>/dev/null) || true
+	rm -f "$log.verdict"
+	if [ -n "$verdict" ] && ! grep -qE 'BUG:|WARNING:|UBSAN:' "$log"; then
+		rm "$log"
+		return "$verdict"
+	fi
+
+	tail -n 60 "$log" >&2
+	[ "$status" -ne 124 ] || die "the guest did not finish in $timeout s; its console is in $log"
+	die "the guest stopped early or its kernel complained; its console is in $log"
+}

@@ -8,8 +8,7 @@
 #include "parse.h"
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
-#define __printf(string, first) __attribute__((__format__(printf, string, first)))
-#define __noreturn __attribute__((__noreturn__))
+#define __printf(string, first) __attribute((format(printf, string, first)))
 
 #define DEVICE "/dev/objectid"
 #define SYSFS "/sys/class/misc/objectid/"
@@ -53,7 +52,7 @@ void out_close(void);
 /* message.c */
 
 __printf(1, 2) void complain(const char *fmt, ...);
-__printf(2, 3) __noreturn void die(int status, const char *fmt, ...);
+__printf(2, 3) _Noreturn void die(int status, const char *fmt, ...);
 /* These two return a string that lasts until their next call. */
 __printf(1, 2) const char *because(const char *fmt, ...);
 const char *quoted(struct span text);
@@ -88,7 +87,7 @@ struct fault {
 
 struct fault judge_device(int err, const struct stat *node, int module_minor);
 struct fault device_fault(int err);
-__noreturn void die_of(struct fault fault);
+_Noreturn void die_of(struct fault fault);
 
 /* A file each; they return an exit status. */
 

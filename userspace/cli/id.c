@@ -65,7 +65,8 @@ static const char *why_not_hex(struct span text)
 		return because("%s ids, not one; convert --scan finds them all",
 			       ids == 2 ? "two" : "several");
 	if (ids)
-		return "other text around the id; convert --scan finds it";
+		return because("%zu characters, not 24; convert --scan finds the id among them",
+			       text.len);
 	if (is_uuid(text))
 		return "a UUID, not an id";
 	if (!objectid_from_xid(&id, text.at, text.len))

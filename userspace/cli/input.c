@@ -17,7 +17,7 @@ struct reader {
 	bool strict;
 	id_handler *handler;
 	uint64_t line;
-	bool skipping;		/* the rest of a line that is too long */
+	char last_end;		/* what ended the previous line */
 	int status;
 };
 
@@ -57,28 +57,40 @@ static void take_id(struct reader *reader, struct span text)
 		refuse(reader, text, cause);
 }
 
+/* The byte that ends @line, once it is cut there, or 0 if it has no end yet. */
+static char cut_line(struct span *line, bool strict)
+{
+	for (size_t i = 0; i < line->len; i++) {
+		if (line->at[i] == '\n' || (line->at[i] == '\r' && !strict)) {
+			line->len = i;
+			return line->at[i];
+		}
+	}
+	return 0;
+}
+
 static size_t take_lines(struct reader *reader, struct span text, bool last)
 {
 	size_t done = 0;
 
 	while (done < text.len) {
 		struct span line = { text.at + done, text.len - done };
-		const char *newline = memchr(line.at, '\n', line.len);
+		char end = cut_line(&line, reader->strict);
+		bool crlf = reader->last_end == '\r' && *line.at == '\n';
 
-		if (newline)
-			line.len = newline - line.at;
-		else if (!last && line.len <= LONGEST_LINE)
+		if (!end && !last && line.len <= LONGEST_LINE)
 			break;
 
-		if (!reader->skipping) {
+		/* What follows a line with no end is more of that line, already refused. */
+		if (reader->last_end && !crlf) {
 			reader->line++;
 			if (line.len > LONGEST_LINE)
 				refuse(reader, line, "too long to be an id; try convert --scan");
 			else
 				take_id(reader, line);
 		}
-		reader->skipping = !newline;
-		done += line.len + (newline ? 1 : 0);
+		reader->last_end = end;
+		done += line.len + (end ? 1 : 0);
 	}
 	return done;
 }
@@ -145,7 +157,9 @@ static void read_stream(struct reader *reader, consumer *take)
 /* Unless @strict, ids may be in a pasted form and blank lines are skipped. */
 int read_ids(const struct options *opts, bool strict, id_handler *handler)
 {
-	struct reader reader = { .from = opts->from, .strict = strict, .handler = handler };
+	struct reader reader = {
+		.from = opts->from, .strict = strict, .handler = handler, .last_end = '\n'
+	};
 
 	if (opts->scan && (opts->from == RAW || opts->from == XID))
 		die(EXIT_USAGE, "--scan finds hex digits, so it cannot read raw or xid");

@@ -43,13 +43,13 @@ void allow_options(const struct options *opts, const char *keys, const char *com
 			    option->name, command);
 }
 
-static __noreturn void bad_value(const char *name, const char *text, const char *cause)
+static _Noreturn void bad_value(const char *name, const char *text, const char *cause)
 {
 	die(EXIT_USAGE, "%s %s: %s", name, quoted(span_of(text)), cause);
 }
 
 /* Digits only, unlike strtoull(), which takes "-1" for a very large number. */
-static uint64_t number(const char *name, const char *text, bool hex, uint64_t max)
+static uint64_t integer(const char *name, const char *text, bool hex, uint64_t max)
 {
 	bool prefixed = !strncasecmp(text, "0x", 2);
 	const char *digits = prefixed ? text + 2 : text;
@@ -76,7 +76,7 @@ static void set_option(struct options *opts, int key, const char *value)
 	opts->seen |= bit(key);
 	switch (key) {
 	case 'n':
-		opts->count = number("count", value, false, UINT64_MAX);
+		opts->count = integer("count", value, false, UINT64_MAX);
 		break;
 	case 'f':
 		opts->format = format_by_name(value);
@@ -99,13 +99,13 @@ static void set_option(struct options *opts, int key, const char *value)
 			bad_value("time", value, cause);
 		break;
 	case 'm':
-		opts->parts.machine = number("machine", value, true, 0xffffff);
+		opts->parts.machine = integer("machine", value, true, 0xffffff);
 		break;
 	case 'p':
-		opts->parts.pid = number("pid", value, false, 0xffff);
+		opts->parts.pid = integer("pid", value, false, 0xffff);
 		break;
 	case 'c':
-		opts->parts.counter = number("counter", value, false, 0xffffff);
+		opts->parts.counter = integer("counter", value, false, 0xffffff);
 		break;
 	}
 }

@@ -16,7 +16,7 @@
 static char buffer[64 * 1024];
 static size_t used;
 
-static __noreturn void write_failed(void)
+static _Noreturn void write_failed(void)
 {
 	die(EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
 }

@@ -9,20 +9,21 @@
 #include "objectid.h"
 
 /* The compiler's generic vectors: SIMD where the processor has it, else plain code. */
-#define VECTOR(size) __attribute__((__vector_size__(size)))
+#define __vector_of(bytes) __attribute__((__vector_size__(bytes)))
 
 /* Eight bytes to sixteen digits. */
 static inline void encode(char *hex, const unsigned char *bytes)
 {
-	uint8_t narrow VECTOR(8);
-	uint16_t wide VECTOR(16);
-	int8_t digits VECTOR(16);
+	__vector_of(8) uint8_t narrow;
+	__vector_of(16) uint16_t wide;
+	__vector_of(16) int8_t digits;
 
 	memcpy(&narrow, bytes, sizeof(narrow));
 	wide = __builtin_convertvector(narrow, __typeof__(wide));
 	/* The high half of each byte goes to the lower address. */
-	wide = BYTE_ORDER == LITTLE_ENDIAN ? wide >> 4 | wide << 8 : wide << 4 | wide;
-	digits = (__typeof__(digits))wide & 0xf;
+	wide = htole16(1) == 1 ? wide >> 4 | wide << 8 : wide << 4 | wide;
+	wide &= 0x0f0f;
+	memcpy(&digits, &wide, sizeof(digits));
 	digits += '0' + ((digits > 9) & ('a' - '0' - 10));
 	memcpy(hex, &digits, sizeof(digits));
 }

@@ -18,6 +18,11 @@ soname := libobjectid.so.1
 flags := -std=gnu11 -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wvla \
 	 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -I../module/uapi -Ilib
 
+# This wrapper hides the kernel's uapi headers along with glibc's.
+ifeq ($(notdir $(CC)),musl-gcc)
+flags += -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-multiarch)
+endif
+
 lib_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard lib/*.c)))
 cli_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c)))
 
@@ -58,9 +63,9 @@ install: all
 	install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(O)/objectid
 	install -D -m 644 -t "$(DESTDIR)$(LIBDIR)" $(O)/libobjectid.a $(O)/$(soname)
 	ln -sf $(soname) "$(DESTDIR)$(LIBDIR)/libobjectid.so"
-	sed -e '/^#/d; s|@VERSION@|$(version)|' \
-		-e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' lib/objectid.pc.in | \
-		install -D -m 644 /dev/stdin "$(DESTDIR)$(LIBDIR)/pkgconfig/objectid.pc"
+	install -D -m 644 lib/objectid.pc.in "$(DESTDIR)$(LIBDIR)/pkgconfig/objectid.pc"
+	sed -i 's|@VERSION@|$(version)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+		"$(DESTDIR)$(LIBDIR)/pkgconfig/objectid.pc"
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" lib/objectid.h
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)/linux" ../module/uapi/linux/objectid.h
 	install -D -m 644 objectid.bash "$(DESTDIR)$(COMPLETIONDIR)/objectid"
@@ -74,7 +79,8 @@ uninstall:
 	$(RM) $(addprefix "$(DESTDIR)$(LIBDIR)"/,libobjectid.a libobjectid.so $(soname))
 	$(RM) "$(DESTDIR)$(LIBDIR)/pkgconfig/objectid.pc"
 	$(RM) $(addprefix "$(DESTDIR)$(INCLUDEDIR)"/,objectid.h linux/objectid.h)
-	$(RM) $(addprefix "$(DESTDIR)$(MANDIR)"/,man1/objectid.1 $(addprefix man3/,$(call names,$(pages))))
+	$(RM) "$(DESTDIR)$(MANDIR)/man1/objectid.1"
+	$(RM) $(addprefix "$(DESTDIR)$(MANDIR)"/man3/,$(call names,$(pages)))
 
 clean:
 	$(RM) -r $(O)/lib $(O)/cli $(O)/objectid $(O)/libobjectid.*

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+#
+# Bash completion for objectid(1).
+
+_objectid()
+{
+	local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
+	local commands='new convert inspect check range make status' command word words
+
+	for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+		[[ -z ${command-} && " $commands " == *" $word "* ]] && command=$word
+	done
+
+	# Bash splits --from=xid into three words.
+	if [[ $current == = ]]; then
+		current=
+	elif [[ $previous == = ]]; then
+		previous=${COMP_WORDS[COMP_CWORD - 2]}
+	fi
+
+	case $previous:${command-} in
+	-f:* | --format:* | --from:*) words='hex raw json shell bytea xid babble' ;;
+	-n:* | --count:* | --time:* | --machine:* | --pid:* | --counter:*) words= ;;
+	*:new) words='--count --format --help' ;;
+	*:convert) words='--from --format --scan --help' ;;
+	*:inspect) words='--json --local --from --scan --help' ;;
+	*:check) words='--help' ;;
+	*:range) words='--format --help' ;;
+	*:make) words='--time --machine --pid --counter --count --format --help' ;;
+	*:status) words='--json --help' ;;
+	*) words="$commands --count --format --help --version" ;;
+	esac
+	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+complete -F _objectid objectid

@@ -1,0 +1,149 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154,SC2016 # run sets the variables; $oid is no variable
+#
+# What each command prints, and what it refuses.
+
+from=677485800000000000000000
+to=679d64000000000000000000
+
+# made COUNT ARG...: that many ids of one second, each above the one before.
+made()
+{
+	objectid make --time 2025-01-01 -n "$@" >ids && sort -cu ids &&
+		prints "$1" grep -cE '^67748580[0-9a-f]{16}$' ids
+}
+
+# varies COLUMNS: those digits are not the same in every run.
+varies()
+{
+	for _ in {1..6}; do
+		objectid make --time @0
+	done | cut -c "$1" | sort -u >drawn && [ "$(wc -l <drawn)" -gt 1 ]
+}
+
+# Each example that needs no device is run as the help shows it.
+examples_work()
+{
+	echo "{\"_id\":{\"\$oid\":\"$id\"}}" >export.json
+	objectid --help | sed -n '/^Examples/,/^$/s/^  //p' | grep -v '/dev/\|status' >examples
+	[ "$(wc -l <examples)" -ge 7 ] && OBJECTID_FALLBACK=1 sh -ex examples
+}
+
+helps()
+{
+	objectid "$1" --help >text && prints 2 grep -c -m2 "^  objectid .*$2" text &&
+		! grep -q 'objectid check' text
+}
+
+while read -r format want; do
+	check "format $format" prints "$want" objectid convert -f "$format" "$id"
+done <<-END
+	hex $id
+	json {"\$oid":"$id"}
+	shell ObjectId("$id")
+	bytea \\x$id
+END
+check "format raw" prints 'hello, world' objectid convert -f raw 68656c6c6f2c20776f726c64
+check "options go anywhere, in either spelling" \
+	prints "\\x$id" env POSIXLY_CORRECT=1 objectid --from=hex convert "$id" -fbytea
+
+check "inspect" prints "id       $id
+time     2017-05-04T14:38:45Z (@1493908725)
+machine  64d6ed
+process  16476
+counter  14855582
+
+Machine and process mean nothing in an id from a current MongoDB driver,
+which fills both with random bytes." objectid inspect "ObjectId('$id')"
+while read -r zone want; do
+	check "inspect --local in $zone" prints "$want" \
+		sh -c "TZ=$zone objectid inspect --local --json $id | cut -d'\"' -f8"
+done <<-END
+	IST-5:30 2017-05-04T20:08:45+05:30
+	NST3:30NDT,M3.2.0,M11.1.0 2017-05-04T12:08:45-02:30
+	MMT0:44:30 2017-05-04T13:54:45-00:44
+	UTC0 2017-05-04T14:38:45+00:00
+END
+
+check "check takes either case" gives 0 '' '' objectid check "$id" "${id^^}"
+check "check reads lines" given "$id\n$id" gives 0 '' '' objectid check
+check "check refuses a pasted form" refuses 1 'not 24 hex digits alone' objectid check "\"$id\""
+check "check refuses CRLF" given "$id\r\n" refuses 1 '\x0d' objectid check
+check "check refuses a blank line" given "$id\n\n" refuses 1 "line 2: ''" objectid check
+check "check refuses no input" refuses 1 'no id to check' objectid check
+check "check names the digit" refuses 1 'g is not a hex digit' objectid check "${id%?}g" "$id"
+
+check "range" prints "$from"$'\n'"$to" objectid range 2025-01-01 2025-02-01
+check "range in json" prints '{"_id":{"$gte":{"$oid":"'$from'"},"$lt":{"$oid":"'$to'"}}}' \
+	objectid range -f json 2025-01-01 2025-02-01
+check "range in shell" prints '{_id: {$gte: ObjectId("'$from'"), $lt: ObjectId("'$to'")}}' \
+	objectid range -f shell 2025-01-01 2025-02-01
+check "range with no end" prints '{_id: {$gte: ObjectId("'$from'")}}' \
+	objectid range -f shell 2025-01-01
+
+check "make gives distinct ids" made 100000
+check "make up to the last counter" made 2 --counter 16777214
+check "make of a whole second starts at counter 0" prints 000000 \
+	sh -c 'objectid make --time @0 -n 16777216 | head -n 1 | cut -c 19-'
+check "make reads 0x, and no octal" prints 00000000123456001000000a \
+	objectid make --time @0 --machine 0x123456 --pid 0x10 --counter 010
+check "make -n 0" gives 0 '' '' objectid make --time @0 -n 0
+for columns in 9-14 15-18 19-24; do
+	check "make draws digits $columns at random" varies "$columns"
+done
+
+check "--version" prints "objectid $(sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$top/dkms.conf")" \
+	objectid --version
+check "the examples of --help work" examples_work
+check "--help of one command" helps make --time
+
+while IFS='|' read -r args want; do
+	# shellcheck disable=SC2086
+	check "usage: $args" refuses 2 "$want" objectid $args
+done <<-END
+	-n -1|cannot be negative
+	-n 18446744073709551616|out of range
+	-n 1e3|not a whole number
+	-n +1|not a whole number
+	-n 0x|not a whole number
+	--count=|not a whole number
+	-n|'-n' needs a value
+	-f base64|unknown format 'base64'
+	--frobnicate|unknown option '--frobnicate'
+	convert $id -xy|unknown option '-xy'
+	frobnicate|unknown command 'frobnicate'
+	$id|try objectid inspect
+	--json|new takes no --json
+	check --scan|check takes no --scan
+	status now|unexpected argument 'now'
+	convert --from raw $id|takes no arguments
+	convert --from raw --scan|cannot read raw or xid
+	convert --from xid --scan|cannot read raw or xid
+	range|needs a time
+	range 2025-02-01 2025-01-01|ends before it starts
+	range 2025-01-01 soon|time 'soon'
+	range @1 @2 @3|unexpected argument '@3'
+	make|needs --time
+	make --time 2025-02-30|no such day
+	make --time @0 --machine 1000000|machine '1000000': out of range
+	make --time @0 --machine host|not a hex number
+	make --time @0 --pid 65536|pid '65536': out of range
+	make --time @0 --counter 16777216|counter '16777216': out of range
+	make --time @0 --counter 16777215 -n 2|room for 1
+	make --time @0 -n 16777217|room for 16777216
+END
+for word in '' -- --format= --count= --time=; do
+	check "an escape sequence is defused after '$word'" \
+		refuses 2 '\x1b]0;title\x07' objectid "$word"$'\e]0;title\a'
+done
+
+for args in '-n 18446744073709551615' "convert $id" "inspect $id" 'range @0' \
+	'make --time @0 -n 100000' --help --version; do
+	check "a full disk: $args" refuses 1 'No space left on device' \
+		sh -c "OBJECTID_FALLBACK=1 objectid $args >/dev/full"
+done
+check "a closed output" refuses 1 'cannot write' sh -c "objectid convert $id >&-"
+for args in '' "convert $id" 'range @0' 'make --time @0'; do
+	check "no raw ids to a terminal: ${args:-new}" fails 2 'raw ids to a terminal' \
+		sh -c "script -qec 'objectid $args -f raw' /dev/null >&2"
+done

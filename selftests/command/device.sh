@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154,SC2016 # run sets the variables; $oid is no variable
+#
+# New ids and status, as far as they can be tested with or without the device.
+
+new_ids()
+{
+	local before after second
+
+	before=$(date +%s)
+	OBJECTID_FALLBACK=1 objectid -n 2500 >ids || return
+	after=$(date +%s)
+	second=$((16#$(head -c 8 ids)))
+
+	# time(2) can lag behind the clock that date reads.
+	((second >= before - 1 && second <= after)) &&
+		prints 2500 sh -c "sort -u ids | grep -cE '^[0-9a-f]{24}$'"
+}
+
+status_agrees()
+{
+	local error
+
+	if error=$(objectid 2>&1); then
+		objectid status | grep 'gives ids' &&
+			objectid status --json | grep '^{"ok":true.*}$'
+	else
+		gives 1 '' "$error" env OBJECTID_FALLBACK=1 objectid status &&
+			fails 1 "$error" sh -c 'objectid status --json >json' &&
+			grep -xE '\{"ok":false(,"(reason|error|remedy)":"[^"]+"){3}}' json
+	fi
+}
+
+# judged WANT ERRNO NODE MINOR: see judge.c.
+judged()
+{
+	"$out/judge" "${@:2}" | tee /dev/stderr | grep -q "^$1"
+}
+
+check "new ids are distinct, and of this second" new_ids
+check "new ids in a format" prints 36 sh -c 'OBJECTID_FALLBACK=1 objectid new -n 3 -f raw | wc -c'
+check "no new ids" gives 0 '' '' objectid -n 0
+check "status judges the device, not the fallback" status_agrees
+
+while read -r errno node minor want; do
+	check "$errno, node $node, module $minor" judged "$want" "$errno" "$node" "$minor"
+done <<-END
+	ENOENT none unloaded not-loaded: .*not loaded; run modprobe objectid
+	ENODEV 10:120 unloaded not-loaded:
+	EPERM 10:120 unloaded not-loaded:
+	ENOTTY 10:120 unloaded not-loaded:
+	ENXIO 10:120 unknown not-loaded:
+	ENOENT none 120 not-passed: .*not passed into this container.*--device.*mknod .* c 10 120
+	ENOENT none unknown no-node: .*modprobe.*--device
+	EPERM 10:120 120 cgroup: .*denied by the device cgroup.*--device
+	EPERM 10:120 unknown cgroup:
+	ENODEV 10:119 120 stale-node: .*minor 119.* 120.*minor=
+	ENOTTY 10:119 120 stale-node:
+	EPERM 10:119 120 stale-node:
+	ENOTTY 1:5 120 not-objectid: something else
+	ENOTTY directory unloaded not-objectid:
+	EACCES 10:120 120 permission: .*nodev
+	EPROTO 10:120 120 abi:
+	EOVERFLOW 10:120 120 clock:
+	EMFILE 10:120 unknown error: Too many open files
+END

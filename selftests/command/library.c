@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * library SEED TEST runs one test of the functions that need no device, and
+ * library alone lists them. library SEED ids writes raw ids for other tests.
+ */
+
+#include <assert.h>
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "objectid.h"
+
+#define ROUNDS 20000
+
+static struct objectid random_id(void)
+{
+	struct objectid id;
+
+	for (size_t i = 0; i < sizeof(id.bytes); i++)
+		id.bytes[i] = lrand48();
+	return id;
+}
+
+static int sign(int value)
+{
+	return (value > 0) - (value < 0);
+}
+
+static void compare_agrees_with_hex_and_xid_order(void)
+{
+	char hex[2][OBJECTID_HEX_LEN + 1], xid[2][OBJECTID_XID_LEN + 1];
+
+	for (int round = 0; round < ROUNDS; round++) {
+		struct objectid ids[] = { random_id(), random_id() };
+		int order;
+
+		/* They first differ at each byte in turn, or not at all. */
+		memcpy(&ids[1], &ids[0], round % (sizeof(*ids) + 1));
+		for (int i = 0; i < 2; i++) {
+			objectid_to_hex(&ids[i], hex[i]);
+			objectid_to_xid(&ids[i], xid[i]);
+		}
+		order = objectid_compare(&ids[0], &ids[1]);
+		assert(order == sign(strcmp(hex[0], hex[1])));
+		assert(order == sign(strcmp(xid[0], xid[1])));
+		assert(objectid_equal(&ids[0], &ids[1]) == !order);
+	}
+}
+
+static void only_hex_digits_are_valid(void)
+{
+	for (int at = 0; at < OBJECTID_HEX_LEN; at++) {
+		for (int c = 0; c < 256; c++) {
+			struct objectid id = random_id(), before = id;
+			char hex[OBJECTID_HEX_LEN + 1], back[OBJECTID_HEX_LEN + 1];
+
+			objectid_to_hex(&id, hex);
+			hex[at] = c;
+			assert(objectid_is_valid(hex, OBJECTID_HEX_LEN) == !!isxdigit(c));
+			assert(objectid_from_hex(&id, hex, OBJECTID_HEX_LEN) ==
+			       (isxdigit(c) ? 0 : -EINVAL));
+			objectid_to_hex(&id, back);
+			assert(isxdigit(c) ? !strcasecmp(hex, back) : objectid_equal(&id, &before));
+		}
+	}
+}
+
+static void an_xid_has_one_spelling(void)
+{
+	for (int at = 0; at < OBJECTID_XID_LEN; at++) {
+		int accepted = 0;
+
+		for (int c = 0; c < 256; c++) {
+			char xid[OBJECTID_XID_LEN + 1], back[OBJECTID_XID_LEN + 1];
+			struct objectid id = random_id(), before = id;
+			int err;
+
+			objectid_to_xid(&id, xid);
+			xid[at] = c;
+			err = objectid_from_xid(&id, xid, OBJECTID_XID_LEN);
+			objectid_to_xid(&id, back);
+			assert(err ? objectid_equal(&id, &before) : !strcmp(xid, back));
+			accepted += !err;
+		}
+		assert(accepted == (at == OBJECTID_XID_LEN - 1 ? 2 : 32));
+	}
+}
+
+/* Each piece is alone in its allocation, so ASan sees a look past either end. */
+static void text_is_read_within_its_length(void)
+{
+	static const char text[] = "{ \"$oid\": new ObjectId('\\x590b3cf564d6ed405ce2ad9e') }";
+	struct objectid id;
+	int strict = 0;
+
+	assert(!objectid_parse(&id, text, strlen(text)));
+	assert(objectid_parse(&id, NULL, 0) == -EINVAL);
+	for (size_t start = 0; text[start]; start++) {
+		for (size_t len = 1; start + len < sizeof(text); len++) {
+			char *piece = memcpy(malloc(len), text + start, len);
+			struct objectid got = id;
+
+			objectid_parse(&got, piece, len);
+			assert(objectid_equal(&got, &id));
+			strict += objectid_is_valid(piece, len);
+			free(piece);
+		}
+	}
+	assert(strict == 1);
+}
+
+static void fields_round_trip(void)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		struct objectid id = random_id(), back, lowest;
+		char hex[OBJECTID_HEX_LEN + 1], want[40];
+		struct objectid_fields f;
+
+		objectid_to_fields(&id, &f);
+		objectid_to_hex(&id, hex);
+		sprintf(want, "%08x%06x%04x%06x", f.seconds, f.machine, f.pid, f.counter);
+		assert(!strcmp(hex, want));
+		assert(!objectid_from_fields(&back, &f) && objectid_equal(&back, &id));
+
+		memset(id.bytes + 4, 0, 8);
+		assert(!objectid_from_time(&lowest, f.seconds) && objectid_equal(&lowest, &id));
+	}
+}
+
+static void out_of_range_changes_nothing(void)
+{
+	static const struct objectid_fields bad[] = {
+		{ .machine = 1 << 24 }, { .pid = 1 << 16 }, { .counter = 1 << 24 }
+	};
+	struct objectid id = random_id(), before = id;
+
+	errno = EDOM;
+	for (int i = 0; i < 3; i++)
+		assert(objectid_from_fields(&id, &bad[i]) == -ERANGE);
+	assert(objectid_from_time(&id, -1) == -ERANGE);
+	assert(objectid_from_time(&id, INT64_C(1) << 32) == -ERANGE);
+	assert(objectid_equal(&id, &before) && errno == EDOM);
+}
+
+/* Each bit of the id flips each bit of the hash about half the time. */
+static void hash_mixes_every_bit(void)
+{
+	for (int in = 0; in < 96; in++) {
+		int flips[64] = { 0 };
+
+		for (int round = 0; round < 1000; round++) {
+			struct objectid id = random_id();
+			uint64_t change = objectid_hash(&id);
+
+			id.bytes[in / 8] ^= 1 << in % 8;
+			change ^= objectid_hash(&id);
+			for (int out = 0; out < 64; out++)
+				flips[out] += change >> out & 1;
+		}
+		for (int out = 0; out < 64; out++)
+			assert(flips[out] > 380 && flips[out] < 620);
+	}
+}
+
+static void hash_is_the_same_everywhere(void)
+{
+	struct objectid id;
+
+	assert(!objectid_from_hex(&id, "590b3cf564d6ed405ce2ad9e", OBJECTID_HEX_LEN));
+	assert(objectid_hash(&id) == 0x658b96d360bc6323ULL);
+}
+
+#define TEST(name) { #name, name }
+
+static const struct {
+	const char *name;
+	void (*run)(void);
+} tests[] = {
+	TEST(compare_agrees_with_hex_and_xid_order),
+	TEST(only_hex_digits_are_valid),
+	TEST(an_xid_has_one_spelling),
+	TEST(text_is_read_within_its_length),
+	TEST(fields_round_trip),
+	TEST(out_of_range_changes_nothing),
+	TEST(hash_mixes_every_bit),
+	TEST(hash_is_the_same_everywhere),
+};
+
+int main(int argc, char **argv)
+{
+	const char *name = argc == 3 ? argv[2] : "";
+
+	srand48(argc == 3 ? atol(argv[1]) : 0);
+	if (!strcmp(name, "ids")) {
+		for (int round = 0; round < ROUNDS; round++)
+			fwrite(random_id().bytes, sizeof(struct objectid), 1, stdout);
+		return 0;
+	}
+	for (size_t i = 0; i < sizeof(tests) / sizeof(*tests); i++) {
+		if (argc == 1)
+			puts(tests[i].name);
+		if (!strcmp(name, tests[i].name)) {
+			tests[i].run();
+			return 0;
+		}
+	}
+	return argc != 1;
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The id parsers accept only an id that is in the text, and explain every refusal. */
+
+#include "fuzz.h"
+
+static void check_strict(struct span text)
+{
+	struct objectid id, want;
+	bool valid = text.len == OBJECTID_HEX_LEN && naive_hex(&want, text.at);
+	const char *cause = parse_strict_id(&id, text);
+
+	assert(valid == objectid_is_valid(text.at, text.len));
+	assert(valid == !cause);
+	if (cause)
+		assert_printable(cause);
+	else
+		assert(objectid_equal(&id, &want));
+}
+
+static void check_lenient(struct span text)
+{
+	struct span digits = objectid_digits(text);
+	char hex[OBJECTID_HEX_LEN + 1];
+	struct objectid id, again;
+	const char *cause = parse_id(&id, text, HEX);
+
+	assert(!cause == !objectid_parse(&again, text.at, text.len));
+	assert(digits.at >= text.at && digits.at + digits.len <= text.at + text.len);
+	if (cause) {
+		assert_printable(cause);
+		return;
+	}
+	objectid_to_hex(&id, hex);
+	assert(digits.len == OBJECTID_HEX_LEN && !strncasecmp(hex, digits.at, digits.len));
+
+	/* Never a part of a longer number. */
+	assert(digits.at == text.at || !isxdigit((unsigned char)digits.at[-1]));
+	assert(digits.at + digits.len == text.at + text.len ||
+	       !isxdigit((unsigned char)digits.at[digits.len]));
+}
+
+static void check_xid(struct span text)
+{
+	char xid[OBJECTID_XID_LEN + 1];
+	struct objectid id;
+	const char *cause = parse_id(&id, text, XID);
+
+	if (cause) {
+		assert_printable(cause);
+		return;
+	}
+	objectid_to_xid(&id, xid);
+	assert(memmem(text.at, text.len, xid, OBJECTID_XID_LEN));
+}
+
+static void check_round_trips(const struct objectid *id)
+{
+	char text[OBJECTID_HEX_LEN + 1];
+	struct objectid back;
+
+	objectid_to_hex(id, text);
+	assert(!parse_id(&back, span_of(text), HEX) && objectid_equal(id, &back));
+	objectid_to_xid(id, text);
+	assert(!parse_id(&back, span_of(text), XID) && objectid_equal(id, &back));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct span text = { (const char *)data, size };
+
+	check_strict(text);
+	check_lenient(text);
+	check_xid(text);
+	assert_printable(quoted(text));
+	if (size >= sizeof(struct objectid))
+		check_round_trips((const struct objectid *)data);
+	return 0;
+}

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# For the tests that host.sh runs in a guest.
+
+set -o pipefail
+export LC_ALL=C
+
+# shellcheck source=selftests/tap.sh
+. ./tap.sh
+
+# No driver would draw this by itself, and it puts a NUL byte in every id.
+machine=00abcd
+
+# Compiling costs more than it saves in a short run under emulation.
+java()
+{
+	command java -Xint -XX:+UseSerialGC "$@"
+}
+
+# time(2), as in an id. The finer clock of date(1) can be a tick ahead of it.
+now()
+{
+	perl -e 'print time'
+}
+
+# fields FORMAT: "seconds machine pid counter" for each id on standard input.
+fields()
+{
+	objectid convert --from "$1" | objectid inspect --json | tr -d '"}' |
+		awk -F '[:,]' '{ print $(NF - 6), $(NF - 4), $(NF - 2), $NF }'
+}
+
+# from_device COUNT FILE: FILE has COUNT different lines of "ID PID ...", and
+# the device made each ID for that PID.
+from_device()
+{
+	prints "$1" wc -l <"$2" &&
+		prints "" uniq -d <(cut -d' ' -f1 "$2" | sort) &&
+		same <(awk -v machine=$machine '{ print machine, $2 }' "$2") \
+		     <(cut -d' ' -f1 "$2" | fields hex | cut -d' ' -f2,3)
+}
+
+# same WANT GOT: two files are equal and not empty.
+same()
+{
+	local want
+
+	want=$(cat "$1") && [ -n "$want" ] && diff <(echo "$want") "$2" | head -n 20
+}

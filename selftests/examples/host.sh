@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash source-path=SCRIPTDIR
+#
+# For the scripts that run the examples in a guest. Sourcing it leaves the
+# caller in a scratch copy of the examples; in_guest takes all that is there.
+
+. "$(dirname "${BASH_SOURCE[0]}")/../vm/lib.sh"
+
+root=$("$vm/rootfs" languages default-jre-headless libbson-1.0-0 libcurl4 libmongodb-java \
+	nodejs perl php-cli postgresql python3-bson-ext python3-pymongo python3-pymongo-ext \
+	ruby xxd)
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+chmod 755 "$scratch"
+cd "$scratch" || exit
+cp -R "$top"/userspace/examples/* "$top"/selftests/{tap.sh,examples/guest.sh} .
+
+compile_c()
+{
+	need cc:gcc /usr/include/stdio.h:libc6-dev
+	quietly cc -O2 -Wall -Wextra -Werror "$@"
+}
+
+compile_go()
+{
+	need go:golang-go
+	CGO_ENABLED=0 GO111MODULE=off GOPATH=/usr/share/gocode quietly go "$@"
+}
+
+compile_java()
+{
+	need javac:default-jdk-headless
+	quietly javac --release 17 -Xlint:all,-path -Werror -d . "$@"
+}
+
+# Debian's Node driver is 3.6, whose ObjectId has been rewritten since. This is
+# the last series that runs on Debian's Node.
+add_node_driver()
+{
+	local package=mongodb@6.22.0
+
+	need npm:npm
+	cached "node-$package" quietly npm install --prefix . --ignore-scripts --no-audit "$package"
+	cp -R "$cache/node-$package/node_modules" .
+}
+
+# in_guest [OPTION...] COMMAND...: as vm/run. guest.sh knows the machine hash.
+in_guest()
+{
+	local file files=()
+
+	for file in *; do
+		files+=(--add "$file")
+	done
+	"$vm/run" --root "$root" --cpus 2 --load machine_id=0x00abcd "${files[@]}" "$@"
+}

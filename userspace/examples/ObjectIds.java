@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: MIT
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HexFormat;
+
+public final class ObjectIds {
+    private final FileInputStream device;
+
+    public ObjectIds() throws IOException {
+        device = new FileInputStream("/dev/objectid");
+    }
+
+    public byte[] newId() {
+        byte[] id = new byte[12];
+        try {
+            device.read(id);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return id;
+    }
+
+    public static void main(String[] args) throws IOException {
+        System.out.println(HexFormat.of().formatHex(new ObjectIds().newId()));
+    }
+}

@@ -1,0 +1,15 @@
+<?php
+// SPDX-License-Identifier: MIT
+
+function new_id(): string
+{
+    static $device;
+
+    $device = $device ?: fopen('/dev/objectid', 'rb');
+    $id = $device ? fread($device, 12) : false;
+    return $id ?: throw new RuntimeException('cannot read /dev/objectid');
+}
+
+if (get_included_files()[0] === __FILE__) {
+    echo bin2hex(new_id()), "\n";
+}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Ids without the device, made as MongoDB's drivers make them: the second, five
- * random bytes for each process, and a counter that starts anywhere and wraps.
+ * random bytes for each process, and a counter that starts anywhere. Where theirs
+ * wraps, and so can repeat, this one carries into the random bytes.
  */
 
 #include <endian.h>
@@ -28,7 +29,7 @@ bool objectid_fallback_applies(int err)
 
 int objectid_fallback_reserve(struct process *process, struct objectid_reserve *reserve)
 {
-	uint64_t old = process->fallback, first, left, next;
+	uint64_t old = process->fallback, first, left;
 	time_t now = time(NULL);
 	uint32_t second;
 
@@ -45,8 +46,7 @@ int objectid_fallback_reserve(struct process *process, struct objectid_reserve *
 		left = COUNTER_MASK + 1 - (first & COUNTER_MASK);
 		if (reserve->count > left)
 			reserve->count = left;
-		next = (first & ~COUNTER_MASK) | ((first + reserve->count) & COUNTER_MASK);
-	} while (!atomic_compare_exchange_weak(&process->fallback, &old, next));
+	} while (!atomic_compare_exchange_weak(&process->fallback, &old, first + reserve->count));
 
 	second = htobe32(now);
 	first = htobe64(first);

@@ -46,12 +46,12 @@ build_selftests()
 
 make_selftests()
 {
-	local make=(make -C "$top/selftests" -j"$(nproc)" KSRC="$ksrc" CC="$cc"
+	local make=(make -C "$top/selftests" -sj"$(nproc)" KSRC="$ksrc" CC="$cc"
 		    MUSL_CC="$musl_cc" OUTPUT="$PWD/selftests" USERSPACE="$PWD")
 
 	mkdir -p selftests "$selftests/kselftest"
 	quietly "${make[@]}" install INSTALL_PATH="$selftests/objectid"
-	"${make[@]}" -s emit_tests COLLECTION=objectid >"$selftests/kselftest-list.txt"
+	"${make[@]}" emit_tests COLLECTION=objectid >"$selftests/kselftest-list.txt"
 	cp "$ksrc"/tools/testing/selftests/run_kselftest.sh "$selftests"
 	cp "$ksrc"/tools/testing/selftests/kselftest/*.sh "$selftests/kselftest"
 }

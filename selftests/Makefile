@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# The kselftest collection; "make test" builds it for a guest. On a host that
+# has the module: make -C selftests KSRC=<kernel source> run_tests
+
+KSRC ?= $(abspath ../.cache/source)
+USERSPACE ?= $(abspath ../build/userspace)
+OUTPUT ?= $(abspath ../build/selftests)
+MUSL_CC ?= musl-gcc -idirafter /usr/include -idirafter /usr/include/$(shell gcc -dumpmachine)
+
+kselftest := $(KSRC)/tools/testing/selftests
+vpath %.c device library debug soak clone
+
+TEST_GEN_PROGS := $(basename $(notdir $(wildcard device/*.c library/*.c)))
+TEST_GEN_PROGS += stdio_test.musl generate_test.musl soak
+TEST_GEN_FILES := stress_test fault_test clone_reader
+
+CFLAGS += -O2 -g -Wall -Werror -pthread -D_GNU_SOURCE= -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \
+	  -Ilib -I../module/uapi -I../userspace/lib -I$(kselftest)
+
+OVERRIDE_TARGETS := 1
+include $(kselftest)/lib.mk
+
+helpers := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard lib/*.c))
+headers := $(wildcard lib/*.h ../module/uapi/linux/*.h ../userspace/lib/*.h)
+library := $(wildcard ../userspace/lib/*.c)
+
+.SECONDARY:
+
+$(OUTPUT)/%.o: %.c $(headers)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(OUTPUT)/%: %.c $(helpers) $(USERSPACE)/libobjectid.so
+	$(CC) $(CFLAGS) -o $@ $< $(helpers) -L$(USERSPACE) -Wl,--as-needed,-rpath,$(USERSPACE) \
+		-lobjectid
+
+$(OUTPUT)/%.musl: %.c $(wildcard lib/*.c) $(library) $(headers)
+	$(MUSL_CC) $(CFLAGS) -static -o $@ $(filter %.c,$^)
+
+$(USERSPACE)/libobjectid.so:
+	$(MAKE) -C ../userspace O=$(USERSPACE)

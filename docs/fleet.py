@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-only
+"""Print the tables of docs/fleets.md: the chance of any repeated id in a year."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import count, product
+from math import comb, expm1
+
+RATES = (100, 10_000, 1_000_000)
+REBOOTS = {"none": 0, "weekly": 52}
+
+
+@dataclass(frozen=True)
+class Widths:
+    """How many values each random part can take."""
+
+    machines: int = 2**24
+    bases: int = 2**21
+    jitters: int = 1024
+    mongo_values: int = 2**40
+    mongo_counters: int = 2**24
+
+
+@dataclass(frozen=True)
+class Fleet:
+    hosts: int
+    rate: int  # ids a second from each process
+    reboots: int  # of each host, at other times than the other hosts
+    processes: int = 10  # on each host, with the same pids on all
+    widths: Widths = Widths()
+
+    def load_pairs(self) -> int:
+        """Pairs of loads on different hosts that are up at the same time."""
+        return comb(self.hosts, 2) * (2 * self.reboots + 1)
+
+    def process_pairs(self) -> int:
+        """Pairs of processes that run at the same time."""
+        on_one_host = (self.reboots + 1) * comb(self.processes, 2)
+        return self.load_pairs() * self.processes**2 + self.hosts * on_one_host
+
+
+def any_of(expected: float) -> float:
+    """The chance of at least one among many rare events."""
+    return -expm1(-expected)
+
+
+def closer_than(reach: int, values: int) -> float:
+    """The chance that two draws from range(values) differ by less than reach."""
+    far = max(values - reach, 0)
+    return 1 - far * (far + 1) / values**2
+
+
+def objectid(fleet: Fleet, skipping: bool = True) -> float:
+    """Two loads collide if they share the hash and jitter can bridge their bases."""
+    widths = fleet.widths
+    span = 2 * fleet.rate if skipping else fleet.rate
+    close = closer_than(span + widths.jitters - 1, widths.bases)
+    return any_of(fleet.load_pairs() / widths.machines * close)
+
+
+def mongodb(fleet: Fleet, drifting: bool) -> float:
+    """Two processes collide if they share the random value and their counters meet."""
+    widths = fleet.widths
+    meet = 1 if drifting else min((2 * fleet.rate - 1) / widths.mongo_counters, 1)
+    return any_of(fleet.process_pairs() / widths.mongo_values * meet)
+
+
+def most_hosts(fleet: Fleet, risk: float) -> int:
+    """The largest such fleet whose chance of a repeat stays within risk."""
+    return next(n for n in count(1) if objectid(replace(fleet, hosts=n + 1)) > risk)
+
+
+def odds(chance: float) -> str:
+    if chance > 0.995:
+        return "over 99%"
+    if chance >= 0.1:
+        return f"{chance:.0%}"
+    one_in = float(f"{1 / chance:.2g}")
+    for unit, name in (1e12, "trillion"), (1e9, "billion"), (1e6, "million"):
+        if one_in >= unit:
+            return f"1 in {one_in / unit:g} {name}"
+    return f"1 in {one_in:,.0f}"
+
+
+def print_row(cells: Iterable[str]) -> None:
+    print("|", " | ".join(cells), "|")
+
+
+def print_header(*titles: str) -> None:
+    print_row(titles)
+    print_row("--:" for _ in titles)
+
+
+def main() -> None:
+    print_header("ids a second", "reboots", "hosts for 1 in a million", "hosts for 1 in 1,000")
+    for rate, (name, reboots) in product(RATES, REBOOTS.items()):
+        sizes = (most_hosts(Fleet(1, rate, reboots), risk) for risk in (1e-6, 1e-3))
+        print_row([f"{rate:,}", name, *(f"{size:,}" for size in sizes)])
+
+    print()
+    print_header("ids a second", "reboots", "hosts", "objectid",
+                 "MongoDB, drifting", "MongoDB, in step")
+    for rate, (name, reboots), hosts in product(RATES, REBOOTS.items(), (100, 1_000, 10_000)):
+        fleet = Fleet(hosts, rate, reboots)
+        chances = objectid(fleet), mongodb(fleet, drifting=True), mongodb(fleet, drifting=False)
+        print_row([f"{rate:,}", name, f"{hosts:,}", *map(odds, chances)])
+
+
+if __name__ == "__main__":
+    main()

@@ -140,7 +140,7 @@ done
 for args in '-n 18446744073709551615' "convert $id" "inspect $id" 'range @0' \
 	'make --time @0 -n 100000' --help --version; do
 	check "a full disk: $args" refuses 1 'No space left on device' \
-		sh -c "OBJECTID_FALLBACK=1 objectid $args >/dev/full"
+		sh -c "OBJECTID_FALLBACK=1 timeout 60 objectid $args >/dev/full"
 done
 check "a closed output" refuses 1 'cannot write' sh -c "objectid convert $id >&-"
 for args in '' "convert $id" 'range @0' 'make --time @0'; do

@@ -19,8 +19,12 @@
 #include "sysfs.h"
 
 /* Ids on the stack for each copy, and ids between checks for a signal. */
-#define BLOCK_IDS	64U
+#define BLOCK_IDS	32U
 #define RUN_IDS		1024U
+
+struct objectid {
+	__be32 seconds, middle, tail;
+};
 
 static_assert(sizeof(struct objectid) == OBJECTID_ID_SIZE);
 
@@ -45,42 +49,61 @@ static u32 ids_in_read(size_t size)
 	return size / OBJECTID_ID_SIZE;
 }
 
-/* Returns how many whole ids were copied: fewer than the run on a fault. */
-static u32 copy_run(struct objectid_run run, struct iov_iter *to)
+/* This and copy_run() return how many whole ids they wrote: too few on a fault. */
+static __always_inline u32 put_run(struct objectid_run run, void __user *buf)
 {
-	struct objectid block[BLOCK_IDS], *id;
-	size_t size, copied, total = 0;
+	struct objectid __user *id = buf;
+	u32 i;
+
+	if (!user_write_access_begin(id, run.count * sizeof(*id)))
+		return 0;
+	for (i = 0; i < run.count; i++, id++) {
+		unsafe_put_user(run.seconds, &id->seconds, fault);
+		unsafe_put_user(run.middle, &id->middle, fault);
+		unsafe_put_user(cpu_to_be32(run.tail + i), &id->tail, fault);
+	}
+fault:
+	user_write_access_end();
+	return i;
+}
+
+static noinline_for_stack u32 copy_run(struct objectid_run run, struct iov_iter *to)
+{
+	struct objectid block[BLOCK_IDS];
+	size_t copied, total = 0;
+	u32 count, i;
 
 	do {
-		u32 count = min(run.count, BLOCK_IDS);
+		count = min(run.count, BLOCK_IDS);
+		for (i = 0; i < count; i++, run.count--)
+			block[i] = (struct objectid){
+				run.seconds, run.middle, cpu_to_be32(run.tail++)
+			};
 
-		for (id = block; id < block + count; id++)
-			objectid_run_pop(&run, id);
-
-		size = count * OBJECTID_ID_SIZE;
-		copied = copy_to_iter(block, size, to);
+		copied = copy_to_iter(block, count * OBJECTID_ID_SIZE, to);
 		total += copied;
-	} while (run.count && copied == size);
+	} while (run.count && copied == sizeof(block));
 
 	iov_iter_revert(to, total % OBJECTID_ID_SIZE);
 	return total / OBJECTID_ID_SIZE;
 }
 
-static ssize_t read_ids(struct iov_iter *to, unsigned int flags)
+/* Reads into @to, or into @buf if that is NULL. No lock is held during a copy. */
+static ssize_t read_ids(char __user *buf, struct iov_iter *to, size_t size, unsigned int flags)
 {
-	u32 want = ids_in_read(iov_iter_count(to)), done = 0, copied;
+	u32 want = ids_in_read(size), done = 0, copied;
 	struct objectid_run run;
 	int err;
 
 	if (!want)
-		return iov_iter_count(to) ? -EINVAL : 0;
+		return size ? -EINVAL : 0;
 
 	for (;;) {
 		err = objectid_take(&run, min(want - done, RUN_IDS), flags);
 		if (err)
 			break;
 
-		copied = copy_run(run, to);
+		copied = to ? copy_run(run, to) : put_run(run, buf + done * OBJECTID_ID_SIZE);
 		done += copied;
 		if (copied < run.count) {
 			err = -EFAULT;
@@ -97,45 +120,32 @@ static ssize_t read_ids(struct iov_iter *to, unsigned int flags)
 	return done ? (ssize_t)done * OBJECTID_ID_SIZE : err;
 }
 
+static ssize_t objectid_read(struct file *file, char __user *buf, size_t size, loff_t *pos)
+{
+	struct objectid_run run;
+
+	/* One id from the lease is the usual read. */
+	if ((size == OBJECTID_ID_SIZE || ids_in_read(size) == 1) && !(file->f_flags & O_DSYNC) &&
+	    objectid_take_leased(&run))
+		return put_run(run, buf) ? OBJECTID_ID_SIZE : -EFAULT;
+
+	return read_ids(buf, NULL, size, take_flags(file));
+}
+
+/* A readv(2) counts as one read: musl's fread() splits an id across two pieces. */
 static ssize_t objectid_read_iter(struct kiocb *iocb, struct iov_iter *to)
 {
 	unsigned int flags = take_flags(iocb->ki_filp);
 
 	if (iocb->ki_flags & IOCB_NOWAIT)
 		flags |= OBJECTID_TAKE_NOWAIT;
-	return read_ids(to, flags);
-}
-
-/* Out of line, so that objectid_read() does not pay for this stack frame. */
-static noinline ssize_t read_buffer(struct file *file, char __user *buf, size_t size)
-{
-	struct iovec iov = { .iov_base = buf, .iov_len = size };
-	struct iov_iter to;
-
-	iov_iter_init(&to, READ, &iov, 1, size);
-	return read_ids(&to, take_flags(file));
-}
-
-/*
- * One id from the lease is the usual read. It needs no iterator, and its copy has
- * a constant size, which spares it the hardened usercopy check.
- */
-static ssize_t objectid_read(struct file *file, char __user *buf, size_t size, loff_t *pos)
-{
-	struct objectid id;
-
-	if ((size == sizeof(id) || ids_in_read(size) == 1) && !(file->f_flags & O_DSYNC) &&
-	    objectid_take_leased(&id))
-		return copy_to_user(buf, &id, sizeof(id)) ? -EFAULT : sizeof(id);
-
-	return read_buffer(file, buf, size);
+	return read_ids(NULL, to, iov_iter_count(to), flags);
 }
 
 static long objectid_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 {
 	struct objectid_reserve __user *reserve = (void __user *)arg;
 	struct objectid_run run;
-	struct objectid first;
 	u32 count;
 	int err;
 
@@ -152,12 +162,10 @@ static long objectid_ioctl(struct file *file, unsigned int cmd, unsigned long ar
 	if (err)
 		return err;
 
-	count = run.count;
-	objectid_run_pop(&run, &first);
-	if (copy_to_user(reserve->first, &first, sizeof(first)) ||
-	    put_user(count, &reserve->count))
+	if (put_user(run.count, &reserve->count))
 		return -EFAULT;
-	return 0;
+	run.count = 1;
+	return put_run(run, reserve->first) ? 0 : -EFAULT;
 }
 
 static int objectid_open(struct inode *inode, struct file *file)

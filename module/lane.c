@@ -101,7 +101,8 @@ int objectid_lane_claim(struct objectid_run *run, u32 want, time64_t *clock)
 	if (second > now)
 		this_cpu_inc(claims_ahead);
 
-	run->head = cpu_to_be64(second << 32 | objectid_machine_id() << 8 | process >> 8);
+	run->seconds = cpu_to_be32(second);
+	run->middle = cpu_to_be32(objectid_machine_id() << 8 | process >> 8);
 	run->tail = (u32)process << 24 | next;
 	run->count = count;
 	return 0;

@@ -98,10 +98,7 @@ static int try_take(struct objectid_run *run, u32 want, bool sync, time64_t *clo
 		err = refill(lease, want);
 
 	*clock = lease->clock;
-	*run = lease->run;
-	run->count = min(run->count, want);
-	lease->run.tail += run->count;
-	lease->run.count -= run->count;
+	objectid_run_split(run, &lease->run, min(want, lease->run.count));
 
 	local_unlock(&leases.lock);
 	return err;
@@ -133,7 +130,7 @@ int objectid_take(struct objectid_run *run, u32 want, unsigned int flags)
 }
 
 /* The short cut for one id. If it fails, call objectid_take(). */
-bool objectid_take_leased(struct objectid *id)
+bool objectid_take_leased(struct objectid_run *run)
 {
 	struct lease *lease;
 	bool hit;
@@ -142,7 +139,7 @@ bool objectid_take_leased(struct objectid *id)
 	lease = this_cpu_ptr(&leases);
 	hit = lease->run.count && is_current(lease);
 	if (likely(hit))
-		objectid_run_pop(&lease->run, id);
+		objectid_run_split(run, &lease->run, 1);
 	local_unlock(&leases.lock);
 
 	return hit;

@@ -26,7 +26,7 @@ TEST(cycles_repeat_no_id_and_leak_no_descriptor)
 	int lowest = dup(0);
 	pid_t child;
 
-	ASSERT_EQ(NULL, dlopen("libobjectid.so.1", RTLD_NOW | RTLD_NOLOAD));
+	ASSERT_TRUE(!dlopen("libobjectid.so.1", RTLD_NOW | RTLD_NOLOAD));
 	close(lowest);
 	run_threads(open_generate_close, 1);
 	for (long round = 1; round < 50; round++)

@@ -160,6 +160,31 @@ TEST(signal_handler_generates_during_a_million_calls)
 	EXPECT_EQ(0, found);
 }
 
+static struct objectid *unwritable;
+
+static void generate_and_unprotect(int signal)
+{
+	generate();
+	mprotect(unwritable, ID_SIZE, PROT_WRITE);
+}
+
+/* The fault puts the handler inside the call, every time. */
+TEST(fork_after_a_handler_interrupted_a_call)
+{
+	pid_t child;
+
+	unwritable = shared_memory(ID_SIZE);
+	on_signal(SIGSEGV, generate_and_unprotect);
+	for (int i = 0; i < 3; i++) {
+		warm_up();
+		mprotect(unwritable, ID_SIZE, PROT_NONE);
+		ASSERT_EQ(0, objectid_generate(unwritable));
+		in_child(child, fork())
+			must(process_of(generate()) == (getpid() & 0xffff));
+		EXPECT_TRUE(succeeded(child));
+	}
+}
+
 static void close_all(int from)
 {
 	for (int fd = from; fd < 64; fd++)

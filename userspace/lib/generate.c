@@ -7,12 +7,16 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
 #include "objectid.h"
 #include "source.h"
+
+/* The epoch of no process. Not 0, which is that of a newly forked child. */
+#define DROPPED ULONG_MAX
 
 struct run {
 	unsigned char head[8];	/* the bytes that all its ids share */
@@ -21,7 +25,7 @@ struct run {
 	time_t second;
 	const struct process *process;
 	const struct objectid_page *page;
-	_Atomic unsigned long epoch;	/* 0 drops the run */
+	_Atomic unsigned long epoch;
 	uint32_t generation;
 	uint32_t streak;	/* ids reserved since a run was last dropped */
 	_Atomic bool busy;	/* a signal handler must keep out */
@@ -144,7 +148,7 @@ int objectid_generate_many(struct objectid *ids, size_t count)
 		struct run own = { 0 };
 
 		err = fill(&own, ids, count);
-		cached.epoch = 0;
+		cached.epoch = DROPPED;
 	} else {
 		set_busy(true);
 		err = fill(&cached, ids, count);

@@ -5,13 +5,12 @@
 
 #include <linux/hrtimer.h>
 #include <linux/sched/signal.h>
-#include <linux/timekeeping.h>
 
 #include "clock.h"
 
 /**
  * objectid_clock_wait() - sleep until the clock leaves a second, either way
- * @second: what ktime_get_real_seconds() returned
+ * @second: what objectid_clock_now() returned
  *
  * The naps are relative, so a clock set back does not lengthen them.
  *

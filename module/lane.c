@@ -16,13 +16,13 @@
 #include <linux/random.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
+#include "clock.h"
 #include "lane.h"
 #include "machine.h"
 
 #define LANE_SECOND	GENMASK_ULL(63, 32)
-#define LANE_TICK	GENMASK_ULL(31, 25)	/* the clock's low bits at the last claim */
+#define LANE_TICK	GENMASK_ULL(31, 25)	/* the clock's low bits as that second began */
 #define LANE_NEXT	GENMASK_ULL(24, 0)	/* used up from COUNTER_END on */
 
 #define NR_LANES	(U16_MAX + 1)
@@ -38,9 +38,14 @@ static atomic64_t *lane_of(u16 process)
 	return &lanes[rol16(process, 4)];
 }
 
+static u64 tick_of(time64_t now)
+{
+	return now & FIELD_MAX(LANE_TICK);
+}
+
 /*
  * The base stays the same from second to second, so that two hosts that share a
- * machine field stay apart. The jitter hides how many ids went before.
+ * machine field stay apart. The jitter blurs how many this second has had.
  */
 static u32 first_counter(void)
 {
@@ -70,28 +75,30 @@ int objectid_lane_claim(struct objectid_run *run, u32 want, time64_t *clock)
 		 * A reading older than the word would look like a clock set back.
 		 */
 		old = atomic64_read_acquire(lane);
-		now = ktime_get_real_seconds();
+		now = objectid_clock_now();
 		*clock = now;
 
 		second = FIELD_GET(LANE_SECOND, old);
 		next = FIELD_GET(LANE_NEXT, old);
-		tick = now & FIELD_MAX(LANE_TICK);
+		tick = FIELD_GET(LANE_TICK, old);
 
-		if (now > second || !old) {
-			second = now;
-			next = first_counter();
-		} else if (next >= COUNTER_END) {
+		if (now > second || next >= COUNTER_END || !old) {
 			/*
-			 * A lane ahead of the clock cannot wait for the clock to
-			 * pass it. It moves on by one second for each tick.
+			 * A used-up lane that is ahead of the clock cannot wait for
+			 * the clock to pass it. It moves on by one second a tick.
 			 */
-			if (now == second || tick == FIELD_GET(LANE_TICK, old))
+			if (now > second || !old)
+				second = now;
+			else if (now < second && tick != tick_of(now))
+				second++;
+			else
 				return -EAGAIN;
-			second++;
+
+			if (second > U32_MAX)
+				return -EOVERFLOW;
+			tick = tick_of(now);
 			next = first_counter();
 		}
-		if (second > U32_MAX)
-			return -EOVERFLOW;
 
 		count = min(want, COUNTER_END - next);
 		new = FIELD_PREP(LANE_SECOND, second) | FIELD_PREP(LANE_TICK, tick) |
@@ -113,8 +120,13 @@ void objectid_lanes_end_second(void)
 {
 	unsigned int i;
 
+	/*
+	 * No claim leaves all these bits set, so one that has read the old base
+	 * fails its cmpxchg. Pairs with the acquire of its next try.
+	 */
+	smp_mb__before_atomic();
 	for (i = 0; i < NR_LANES; i++)
-		atomic64_or(FIELD_PREP(LANE_NEXT, COUNTER_END), &lanes[i]);
+		atomic64_or(LANE_NEXT, &lanes[i]);
 }
 
 /* How many claims found their lane ahead of the clock. */

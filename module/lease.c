@@ -8,11 +8,12 @@
  * has to leave this CPU or come through refill(), and either ends the lease.
  */
 
+/* First: after local_lock.h, it defines per-CPU data that s390 cannot relocate. */
+#include <linux/percpu.h>
+
 #include <linux/atomic.h>
 #include <linux/local_lock.h>
-#include <linux/percpu.h>
 #include <linux/sched.h>
-#include <linux/timekeeping.h>
 
 #include "clock.h"
 #include "lane.h"
@@ -61,7 +62,7 @@ static __always_inline bool is_current(const struct lease *lease)
 	return lease->owner == task && lease->start_time == task->start_time &&
 	       lease->switches == switches_of(task) &&
 	       lease->generation == objectid_generation() &&
-	       lease->clock == ktime_get_real_seconds();
+	       lease->clock == objectid_clock_now();
 }
 
 /*

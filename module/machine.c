@@ -7,9 +7,9 @@
 #include <linux/ctype.h>
 #include <linux/dmi.h>
 #include <linux/module.h>
-#include <linux/mutex.h>
 #include <linux/random.h>
 #include <linux/siphash.h>
+#include <linux/spinlock.h>
 #include <linux/string.h>
 #include <linux/utsname.h>
 
@@ -18,7 +18,7 @@
 #define MACHINE_MAX	0xffffff
 #define BASE_MAX	0x1fffff
 
-static DEFINE_MUTEX(draw_lock);
+static DEFINE_SPINLOCK(draw_lock);
 static bool pinned __read_mostly;
 static u32 machine __read_mostly;
 static u32 base __read_mostly;
@@ -60,14 +60,19 @@ static u32 hash_identity(void)
 	return siphash(&identity, sizeof(identity), &key) & MACHINE_MAX;
 }
 
-/* The lock keeps a draw made before a clone from overwriting one made after. */
+/*
+ * The lock keeps a draw made before a clone from overwriting one made after.
+ * On device-tree guests, clones are reported from an interrupt.
+ */
 void objectid_machine_draw(void)
 {
-	mutex_lock(&draw_lock);
+	unsigned long flags;
+
+	spin_lock_irqsave(&draw_lock, flags);
 	if (!pinned)
 		WRITE_ONCE(machine, hash_identity());
 	WRITE_ONCE(base, get_random_u32() & BASE_MAX);
-	mutex_unlock(&draw_lock);
+	spin_unlock_irqrestore(&draw_lock, flags);
 }
 
 int objectid_machine_init(void)

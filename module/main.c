@@ -9,7 +9,6 @@
 #include <linux/module.h>
 #include <linux/notifier.h>
 #include <linux/random.h>
-#include <linux/timekeeping.h>
 
 #include "clock.h"
 #include "compat.h"
@@ -44,7 +43,7 @@ static int __init objectid_init(void)
 
 	/* An earlier load with this machine_id may have used the present second. */
 	if (objectid_machine_is_pinned()) {
-		err = objectid_clock_wait(ktime_get_real_seconds());
+		err = objectid_clock_wait(objectid_clock_now());
 		if (err)
 			return err;
 	}

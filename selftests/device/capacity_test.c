@@ -64,6 +64,24 @@ TEST_F(disruptive, forty_million_on_a_clock_set_back)
 	}
 }
 
+TEST_F(disruptive, clock_set_back_slows_nobody_below_capacity)
+{
+	int fd = open_device(O_NONBLOCK);
+	struct objectid first, id;
+	uint32_t count;
+
+	step_clock(HOUR);
+	first = read_id(fd);
+	step_clock(-HOUR);
+
+	/* It fails on EAGAIN. */
+	do {
+		count = OBJECTID_RESERVE_MAX;
+		id = reserve_ids(fd, &count);
+	} while (seconds_of(id) == seconds_of(first));
+	EXPECT_EQ(seconds_of(first) + 1, seconds_of(id));
+}
+
 TEST(a_second_holds_what_is_promised)
 {
 	struct objectid first, last;

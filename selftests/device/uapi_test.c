@@ -86,7 +86,7 @@ TEST(there_is_one_page)
 	EXPECT_EQ(EINVAL, error_of(mmap(NULL, size + 1, PROT_READ, MAP_SHARED, fd, 0)));
 	EXPECT_EQ(EINVAL, error_of(mmap(NULL, size, PROT_READ, MAP_SHARED, fd, size)));
 
-	ASSERT_NE(MAP_FAILED, grown);
+	ASSERT_TRUE(grown != MAP_FAILED);
 	ASSERT_EQ(0, pipe(ends));
 	EXPECT_EQ(EFAULT, error_of(write(ends[1], grown + size, 1)));
 }

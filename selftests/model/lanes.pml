@@ -127,6 +127,7 @@ inline choose_want()
 inline start_second(which)
 {
 	second = which;
+	tick = now % 2;
 	if
 	:: next = 0
 	:: next = 1
@@ -163,14 +164,14 @@ inline finish_take()
 	maybe_preempted();
 	scrap(cpu);
 	lease.locked = false;
-	cpu = 0; want = 0; sync = false; old = 0; now = 0; second = 0; next = 0;
+	cpu = 0; want = 0; sync = false; old = 0; now = 0; second = 0; tick = 0; next = 0;
 	goto take
 }
 
 /* Other threads and the clock move between the reads and the atomic blocks. */
 active [THREADS] proctype thread()
 {
-	byte cpu, want, old, now, second, next;
+	byte cpu, want, old, now, second, tick, next;
 	bool sync;
 	bool no_repeat = true, own_field = true, thread_order = true, sync_order = true;
 	bool not_ahead = true;
@@ -207,8 +208,9 @@ claim:
 			if
 			:: NEXT(old) < COUNTER_END ->
 				second = SECOND(old);
+				tick = TICK(old);
 				next = NEXT(old)
-			:: NEXT(old) >= COUNTER_END && now != SECOND(old) && now % 2 != TICK(old) ->
+			:: NEXT(old) >= COUNTER_END && now < SECOND(old) && now % 2 != TICK(old) ->
 				start_second(SECOND(old) + 1)
 			:: else ->
 				goto out	/* EAGAIN */
@@ -222,9 +224,9 @@ claim:
 			choose_want();
 			lease.id = ID(second, next);
 			lease.count = MIN(MAX(want, lease.streak), COUNTER_END - next);
-			lanes[process] = WORD(second, now % 2, next + lease.count)
+			lanes[process] = WORD(second, tick, next + lease.count)
 		:: else ->
-			old = 0; now = 0; second = 0; next = 0;
+			old = 0; now = 0; second = 0; tick = 0; next = 0;
 			goto claim
 		fi;
 out:

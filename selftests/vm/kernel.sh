@@ -85,7 +85,7 @@ unpack_kernel()
 	fi
 
 	# The packages expect to be installed at the root.
-	sed -i "s| /usr/src/| $PWD/usr/src/|" usr/src/linux-headers-*/Makefile
+	sed -i "s|\([ =]\)/usr/src/|\1$PWD/usr/src/|" usr/src/linux-headers-*/Makefile
 	cp "$(find . -type f -name 'vmlinuz*' -size +1M -print -quit)" vmlinuz
 	depmod -b . "$(ls lib/modules)"
 }

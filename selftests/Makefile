@@ -13,6 +13,8 @@ vpath %.c device library debug soak clone
 
 TEST_GEN_PROGS := $(basename $(notdir $(wildcard device/*.c library/*.c)))
 TEST_GEN_PROGS += stdio_test.musl generate_test.musl soak
+TEST_PROGS := device/command_test.sh
+TEST_FILES := tap.sh
 TEST_GEN_FILES := stress_test fault_test clone_reader
 
 CFLAGS += -O2 -g -Wall -Werror -pthread -D_GNU_SOURCE= -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 \

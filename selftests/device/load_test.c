@@ -100,16 +100,10 @@ TEST_F(disruptive, bad_value_refuses_the_load_with_a_reason)
 
 TEST_F(disruptive, taken_minor_refuses_the_load_with_a_reason)
 {
-	char *line = read_text("/proc/misc"), param[30];
-	long taken;
-
 	close(self->fd);
-	while ((taken = strtol(line, NULL, 10)) > 254 || strstr(line, "objectid") == line + 4)
-		line = strchr(line, '\n') + 1;
-	snprintf(param, sizeof(param), "minor=%ld", taken);
-
+	ASSERT_TRUE(!!strstr(read_text("/proc/misc"), "183 hw_random"));
 	ASSERT_EQ(0, unload_module());
-	EXPECT_EQ(EBUSY, load_module(param));
+	EXPECT_EQ(EBUSY, load_module("minor=183"));
 	EXPECT_TRUE(logged("belongs to another device"));
 }
 

@@ -39,7 +39,7 @@ TEST(something_else_at_the_path)
 {
 	struct stat misc;
 
-	ASSERT_EQ(0, stat("/dev/cpu_dma_latency", &misc) && stat("/dev/hwrng", &misc));
+	ASSERT_EQ(0, stat("/dev/hwrng", &misc));
 	hide_device();
 	EXPECT_EQ(-ENOTTY, generate_with_node(S_IFREG, 0));
 	EXPECT_EQ(-ENOTTY, generate_with_node(S_IFIFO, 0));

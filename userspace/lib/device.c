@@ -122,18 +122,21 @@ int objectid_device_page(const struct objectid_page **page)
 
 int objectid_device_reserve(struct objectid_reserve *reserve)
 {
-	int fd, err = 0;
+	int fd, err;
 
-	while (!err) {
+	for (;;) {
 		fd = shared_fd;
-		if (!is_device(fd))
-			err = reopen(fd);
-		else if (!ioctl(fd, OBJECTID_IOC_RESERVE, reserve))
-			break;
-		else if (errno == EAGAIN || errno == EBADF)	/* the program opened this one */
-			err = reopen(fd);
-		else if (errno != EINTR)
-			err = -errno;
+		if (is_device(fd)) {
+			if (!ioctl(fd, OBJECTID_IOC_RESERVE, reserve))
+				return 0;
+			if (errno == EINTR)
+				continue;
+			/* These two: the program opened it, with O_NONBLOCK or O_PATH. */
+			if (errno != EAGAIN && errno != EBADF)
+				return -errno;
+		}
+		err = reopen(fd);
+		if (err)
+			return err;
 	}
-	return err;
 }

@@ -7,8 +7,8 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../vm/lib.sh"
 
 root=$("$vm/rootfs" languages default-jre-headless libbson-1.0-0 libcurl4 libmongodb-java \
-	nodejs perl php-cli postgresql python3-bson-ext python3-pymongo python3-pymongo-ext \
-	ruby xxd)
+	mount nodejs perl php-cli postgresql python3-bson-ext python3-pymongo \
+	python3-pymongo-ext ruby xxd)
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

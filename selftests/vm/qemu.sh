@@ -19,7 +19,7 @@ boot()
 
 	case $arch in
 	amd64) qemu=(qemu-system-x86_64 -M q35 -cpu max) package=x86 ;;
-	i386) qemu=(qemu-system-i386 -M q35 -cpu max) package=x86 ;;
+	i386) qemu=(qemu-system-i386 -M q35 -cpu coreduo) package=x86 ;;
 	arm64) qemu=(qemu-system-aarch64 -M virt -cpu cortex-a72) package=arm tty=ttyAMA0 ;;
 	s390x) qemu=(qemu-system-s390x) package=misc tty=ttysclp0 ;;
 	esac

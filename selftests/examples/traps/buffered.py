@@ -22,7 +22,7 @@ def keep_reading():
 def compare():
     reader, writer = os.pipe()
     if os.fork() == 0:
-        signal.alarm(3)
+        signal.alarm(3 if way == "thread" else 0)
         os.write(writer, device.read(12))
         os._exit(0)
     if os.wait()[1] == signal.SIGALRM:

@@ -136,6 +136,7 @@ unsigned long objectid_lanes_ahead(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
+		/* A statistic: claims on other CPUs may or may not be in it. */
 		sum += data_race(per_cpu(claims_ahead, cpu));
 	return sum;
 }

@@ -39,7 +39,7 @@ fails()
 	tap_status=$1
 	tap_want=$2
 	shift 2
-	tap_got=$("$@" 2>&1 >/dev/null) && set -- 0 || set -- $?
+	if tap_got=$("$@" 2>&1 >/dev/null); then set -- 0; else set -- $?; fi
 	case $1:$tap_got in
 	"$tap_status":*"$tap_want"*) return ;;
 	esac

@@ -19,8 +19,13 @@ make_module()
 	mkdir -p module
 	ln -sf "$top"/{Kbuild,dkms.conf} .
 	ln -sf "$top"/module/{*.[ch],uapi} module
-	quietly "${kmake[@]}" "${llvm[@]}" -C "$headers" M="$PWD" -j"$(nproc)" \
-		W=1 KCFLAGS=-Werror "$@" modules
+	# -Werror would miss objtool, modpost and sparse.
+	if ! "${kmake[@]}" "${llvm[@]}" -C "$headers" M="$PWD" -j"$(nproc)" W=1 "$@" modules \
+		>log 2>&1 || grep -qE ': (warning|error):|^WARNING: modpost' log; then
+		cat log
+		rm -f module/*.o
+		die "the module does not build cleanly for kernel $kernel"
+	fi
 }
 
 # build_programs: sets programs to the directory that holds the library and the

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # for the scripts that source this
 #
 # What every script on the host needs: paths, messages, tools and the cache.
 

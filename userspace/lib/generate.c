@@ -25,10 +25,10 @@ struct run {
 	time_t second;
 	const struct process *process;
 	const struct objectid_page *page;
-	_Atomic unsigned long epoch;
+	atomic_ulong epoch;
 	uint32_t generation;
 	uint32_t streak;	/* ids reserved since a run was last dropped */
-	_Atomic bool busy;	/* a signal handler must keep out */
+	atomic_bool busy;	/* a signal handler must keep out */
 };
 
 /*

@@ -74,13 +74,17 @@ test-interop:			## MongoDB, PostgreSQL and other implementations
 	$(tally) selftests/interop/run
 
 soak:				## check a billion ids for repeats (IDS=, SEED=)
-	$(tally) selftests/soak/run
+	$(tally) 'TIMEOUT=7200 selftests/run soak $(or $(IDS),1000000000) $(or $(SEED),$$RANDOM)'
 
 fuzz:				## fuzz each parser (FUZZ_SECONDS=)
 	$(tally) 'selftests/fuzz/run $(FUZZ_SECONDS)'
 
 bench:				## measure against the kernel's and userspace's other sources of ids
-	@selftests/bench/run
+	@selftests/bench/ids
+	@selftests/bench/command
+
+bench-languages:		## measure the Python and Node examples against their drivers
+	@selftests/bench/languages
 
 lint:				## checkpatch, shellcheck, sparse and clang-tidy
 	@.ci/lint

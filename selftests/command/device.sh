@@ -50,7 +50,7 @@ done <<-END
 	EPERM 10:120 unloaded not-loaded:
 	ENOTTY 10:120 unloaded not-loaded:
 	ENXIO 10:120 unknown not-loaded:
-	ENOENT none 120 not-passed: .*not passed into this container.*--device.*mknod .* c 10 120
+	ENOENT none 120 not-passed: .*not passed into this container.*--device.*BindReadOnlyPaths=.*mknod .* c 10 120
 	ENOENT none unknown no-node: .*modprobe.*--device
 	EPERM 10:120 120 cgroup: .*denied by the device cgroup.*--device
 	EPERM 10:120 unknown cgroup:

@@ -95,7 +95,8 @@ struct fault judge_device(int err, const struct stat *node, int module_minor)
 		return (struct fault){
 			"not-passed",
 			"the module is loaded, but its node was not passed into this container",
-			because(PASS "; outside one, run mknod -m 444 " DEVICE " c %d %d",
+			because(PASS "; under PrivateDevices=, add BindReadOnlyPaths=" DEVICE
+				"; elsewhere, run mknod -m 444 " DEVICE " c %d %d",
 				MISC_MAJOR, module_minor) };
 	if (node && (int)minor(node->st_rdev) != module_minor)
 		return (struct fault){

@@ -10,7 +10,10 @@ timeout=300
 cpus=4
 memory=1G
 interactive=
-append=
+
+# A busy host fails the boot's check of the timer. And while the boot patches the
+# kernel's code, QEMU 7.2 can run a stale copy on other CPUs: init starts those.
+append='no_timer_check maxcpus=1 noreplace-smp'
 
 # boot IMAGE INITRD [QEMU ARGUMENT...]: returns the status of the guest's job.
 boot()

@@ -77,12 +77,12 @@ struct source sources[] = {
 	[READ_SYNC] = { "read with O_SYNC", read_one, DEVICE, 8192, 12, READ_ONE },
 	[BATCH] = { "batch /dev/objectid", read_batches, DEVICE, 131072, 12, BATCH },
 	[URANDOM_BATCH] = { "batch /dev/urandom", read_batches, "/dev/urandom", 16384, 12, BATCH },
-	[GENERATE] = { "objectid_generate", generate, DEVICE, 65536, 12, GENERATE },
+	[GENERATE] = { "objectid_generate", generate, NULL, 65536, 12, GENERATE },
 	[BSON_PRIVATE] = { "libbson, private", bson_private, NULL, 65536, 12, GENERATE },
 	[BSON_DEFAULT] = { "libbson, default", bson_default, NULL, 8192, 12, GENERATE },
 	[XID] = { "rs/xid", xid, NULL, 32768, 12, GENERATE },
 	[UUID_RANDOM] = { "libuuid, random", uuid, NULL, 128, 16, GENERATE },
-	[UUID_TIME] = { "libuuid, time", uuid, NULL, 128, 16, GENERATE },
+	[UUID_TIME] = { "libuuid, time", uuid, NULL, 4096, 16, GENERATE },
 };
 
 bool source_open(struct source *source)

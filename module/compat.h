@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Everything that depends on the kernel's version or configuration.
+ * What older kernels lack.
  */
 #ifndef OBJECTID_COMPAT_H
 #define OBJECTID_COMPAT_H

@@ -122,7 +122,8 @@ void objectid_lanes_end_second(void)
 
 	/*
 	 * No claim leaves all these bits set, so one that has read the old base
-	 * fails its cmpxchg. Pairs with the acquire of its next try.
+	 * fails its cmpxchg, unless the lane was idle since the last clone. Pairs
+	 * with the acquire of its next try.
 	 */
 	smp_mb__before_atomic();
 	for (i = 0; i < NR_LANES; i++)

@@ -31,7 +31,7 @@ static int set_machine_id(const char *text, const struct kernel_param *kp)
 		       text);
 		return -EINVAL;
 	}
-	if (kstrtou32(text, 0, &machine) || machine > MACHINE_MAX) {
+	if (!isdigit(text[0]) || kstrtou32(text, 0, &machine) || machine > MACHINE_MAX) {
 		pr_err("machine_id=%s is not a number from 0 to %#x\n", text, MACHINE_MAX);
 		return -EINVAL;
 	}

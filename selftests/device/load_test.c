@@ -81,6 +81,7 @@ TEST_F(disruptive, bad_value_refuses_the_load_with_a_reason)
 		"machine_id=-1 is not a number",
 		"machine_id=64d6ed is not a number",
 		"machine_id= is not a number",
+		"machine_id=+010 is not a number",
 		"machine_id=010 is ambiguous",
 		"minor=255 is not a number from 0 to 254",
 		"minor=-1 is not a number",

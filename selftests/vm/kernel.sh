@@ -70,8 +70,6 @@ debian_kernel()
 		kmake=(bwrap --bind "$cache/tools-$1" / --dev /dev --proc /proc --tmpfs /tmp
 		       --bind "$top" "$top" --bind "$cache" "$cache" make)
 	fi
-	# Without a vmlinux there is no BTF to make, and so no need of pahole.
-	kmake+=(CONFIG_DEBUG_INFO_BTF_MODULES=)
 }
 
 unpack_kernel()
@@ -86,6 +84,8 @@ unpack_kernel()
 
 	# The packages expect to be installed at the root.
 	sed -i "s|\([ =]\)/usr/src/|\1$PWD/usr/src/|" usr/src/linux-headers-*/Makefile
+	# Without a vmlinux there is no BTF to make, and so no need of pahole.
+	rm -f usr/src/linux-headers-*/vmlinux
 	cp "$(find . -type f -name 'vmlinuz*' -size +1M -print -quit)" vmlinuz
 	depmod -b . "$(ls lib/modules)"
 }

@@ -20,8 +20,8 @@ make_module()
 	ln -sf "$top"/{Kbuild,dkms.conf} .
 	ln -sf "$top"/module/{*.[ch],uapi} module
 	# -Werror would miss objtool, modpost and sparse.
-	if ! "${kmake[@]}" "${llvm[@]}" -C "$headers" M="$PWD" -j"$(nproc)" W=1 "$@" modules \
-		>log 2>&1 || grep -qE ': (warning|error):|^WARNING: modpost' log; then
+	if ! env -i PATH="$PATH" "${kmake[@]}" "${llvm[@]}" -C "$headers" M="$PWD" -j"$(nproc)" \
+		W=1 "$@" modules >log 2>&1 || grep -qE ': (warning|error):|^WARNING: modpost' log; then
 		cat log
 		rm -f module/*.o
 		die "the module does not build cleanly for kernel $kernel"

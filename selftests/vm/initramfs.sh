@@ -27,8 +27,8 @@ stage_system()
 		modprobe -C /dev/null -d "$modules" -S "$release" -qD "$driver" || true
 	done | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' | while read -r file; do
 		case $file in
-		*.xz) xz -dc "$file" ;;
-		*.zst) zstd -dc "$file" ;;
+		*.xz) need xz:xz-utils && xz -dc "$file" ;;
+		*.zst) need zstd:zstd && zstd -dc "$file" ;;
 		*.gz) gzip -dc "$file" ;;
 		*) cat "$file" ;;
 		esac >"drivers/$((count++)).ko"

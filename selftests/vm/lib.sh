@@ -64,7 +64,7 @@ need()
 
 	say "installing with apt: ${missing[*]}"
 	quietly "${apt[@]}" update || say "trying with the package lists at hand"
-	quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+	quietly "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null
 }
 
 # inside DIR COMMAND...: runs COMMAND in DIR, one caller at a time.

@@ -13,7 +13,7 @@ vpath %.c device library debug soak clone
 
 TEST_GEN_PROGS := $(basename $(notdir $(wildcard device/*.c library/*.c)))
 TEST_GEN_PROGS += stdio_test.musl generate_test.musl soak
-TEST_PROGS := device/command_test.sh
+TEST_PROGS := command_test.sh
 TEST_FILES := tap.sh
 TEST_GEN_FILES := stress_test fault_test clone_reader
 

@@ -92,6 +92,12 @@ void alarm_every(long microseconds)
 	must(!setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL));
 }
 
+void close_all(int from)
+{
+	for (int fd = from; fd < 64; fd++)
+		close(fd);
+}
+
 /* Good until the next call. */
 char *read_text(const char *path)
 {

@@ -37,8 +37,7 @@ FIXTURE_TEARDOWN(disruptive)
 	if (!may_disrupt())
 		return;
 
-	for (int fd = 3; fd < 64; fd++)
-		close(fd);
+	close_all(3);
 	if (llabs(self->booted + uptime() - now()) > 2)
 		set_clock(self->booted + uptime());
 	reload_module("");

@@ -75,6 +75,7 @@ void move_to_cpu(unsigned int turn);
 void on_signal(int signal, void (*handler)(int));
 void do_nothing(int signal);
 void alarm_every(long microseconds);
+void close_all(int from);
 char *read_text(const char *path);
 bool write_text(const char *path, const char *text);
 

@@ -79,8 +79,7 @@ TEST(fallback_does_not_replace_the_device)
 
 	/* Nor once the process has had it. */
 	hide_device();
-	for (int fd = 3; fd < 64; fd++)
-		close(fd);
+	close_all(3);
 	EXPECT_EQ(-ENOENT, objectid_generate_many(ids, 100));
 }
 

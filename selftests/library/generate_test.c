@@ -185,12 +185,6 @@ TEST(fork_after_a_handler_interrupted_a_call)
 	}
 }
 
-static void close_all(int from)
-{
-	for (int fd = from; fd < 64; fd++)
-		close(fd);
-}
-
 TEST(descriptors_closed_and_their_numbers_reused)
 {
 	struct objectid last = warm_up();

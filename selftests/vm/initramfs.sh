@@ -15,9 +15,7 @@ stage_system()
 		cp "$(command -v "${BUSYBOX:-busybox}")" bin/busybox
 		stage_libraries bin/busybox
 	else
-		# Installing this package would rebuild the host's initramfs.
-		cached "busybox-$arch" unpack "$suite" "$arch" ^busybox busybox-static
-		cp "$cache/busybox-$arch/bin/busybox" bin
+		copy_busybox bin
 	fi
 	ln -s busybox bin/sh
 
@@ -33,6 +31,13 @@ stage_system()
 		*) cat "$file" ;;
 		esac >"drivers/$((count++)).ko"
 	done
+}
+
+# copy_busybox DIR: Debian's static one. Installing it would rebuild the host's initramfs.
+copy_busybox()
+{
+	cached "busybox-$arch" unpack "$suite" "$arch" ^busybox busybox-static
+	cp "$cache/busybox-$arch/bin/busybox" "$1"
 }
 
 # stage_libraries FILE...: the shared libraries that any programs among them need.

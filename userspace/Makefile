@@ -24,7 +24,7 @@ flags += -idirafter /usr/include -idirafter /usr/include/$(shell $(CC) -print-mu
 endif
 
 lib_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard lib/*.c text/*.c)))
-cli_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c)))
+cli_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c cli/*/*.c)))
 
 .PHONY: all install uninstall clean
 .DELETE_ON_ERROR:
@@ -32,8 +32,8 @@ cli_objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard cli/*.c)))
 all: $(O)/objectid $(O)/libobjectid.a $(O)/libobjectid.so
 
 $(lib_objects): flags += -fPIC -fno-semantic-interposition -fno-plt
-$(O)/cli/main.o $(O)/cli/health.o: flags += -DVERSION='"$(version)"'
-$(O)/cli/main.o $(O)/cli/health.o: ../dkms.conf
+$(O)/cli/main.o $(O)/cli/host/health.o: flags += -DVERSION='"$(version)"'
+$(O)/cli/main.o $(O)/cli/host/health.o: ../dkms.conf
 
 $(O)/%.o: %.c Makefile
 	@mkdir -p $(@D)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 
-#include "cli.h"
+#include "../cli.h"
 
 static void print_all(void *unused, const struct objectid *ids, size_t count)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "cli.h"
+#include "../cli.h"
 #include "lines.h"
 #include "served.h"
 #include "sysfs.h"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 #define MACHINES (1U << 24)
 #define PIDS (1U << 16)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 /* Stands for every number, once the module has dropped its older records. */
 #define OTHERS UINT32_MAX

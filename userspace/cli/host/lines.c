@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli.h"
+#include "../cli.h"
 #include "lines.h"
 
 int read_lines(struct lines *lines, const char *path)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 int cmd_range(const struct options *opts)
 {

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
-#include "fault.h"
+#include "../cli.h"
+#include "../fault.h"
 #include "health.h"
 
 enum type { TEXT, FLAG, NUMBER };

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 static void count_ids(void *valid, const struct objectid *ids, size_t count)
 {

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "choice.h"
-#include "cli.h"
+#include "../cli.h"
 #include "health.h"
 #include "served.h"
 

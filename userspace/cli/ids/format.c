@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 _Static_assert(sizeof(time_t) >= 8, "an id's time goes on past 2038");
 

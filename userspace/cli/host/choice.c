@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "choice.h"
-#include "cli.h"
+#include "../cli.h"
 
 /* Spelt as for machine_id=. Read as octal, host 010 would collide with host 8. */
 static const char *parse_number(uint32_t *number, const char *text, const char *name)

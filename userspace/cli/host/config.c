@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "choice.h"
-#include "cli.h"
+#include "../cli.h"
 #include "lines.h"
 
 #define BLANKS " \t"

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli.h"
+#include "../cli.h"
 #include "health.h"
 
 static const struct copied {

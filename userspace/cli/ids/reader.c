@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 #define USE_STDIN "files go on standard input, so write < FILE"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "cli.h"
+#include "../cli.h"
 
 struct inspection {
 	bool json, local;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "choice.h"
-#include "cli.h"
+#include "../cli.h"
 
 struct dotted {
 	char text[INET_ADDRSTRLEN];

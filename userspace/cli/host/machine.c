@@ -13,8 +13,8 @@
 #include <unistd.h>
 
 #include "choice.h"
-#include "cli.h"
-#include "fault.h"
+#include "../cli.h"
+#include "../fault.h"
 #include "served.h"
 #include "state.h"
 #include "sysfs.h"

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "cli.h"
-#include "fault.h"
+#include "../cli.h"
+#include "../fault.h"
 
 int cmd_new(const struct options *opts)
 {

@@ -6,7 +6,7 @@ release := $(shell uname -r)
 headers := $(or $(KDIR),/lib/modules/$(release)/build)
 llvm := $(if $(shell grep -s ^CONFIG_CC_IS_CLANG=y $(headers)/.config),LLVM=1)
 
-tally := @selftests/vm/tally
+tally := @selftests/lib/tally
 on = $(foreach kernel,$(1),'KERNEL=$(kernel) selftests/$(2)')
 host_suites := selftests/host/harness/run selftests/host/command/run \
 	       selftests/host/library/run selftests/host/docs/run

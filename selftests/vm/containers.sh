@@ -14,7 +14,7 @@ use_scratch()
 	scratch=$(mktemp -d "$top/build/containers.XXXXXX")
 	trap 'rm -rf "$scratch"' EXIT
 	cd "$scratch" || exit
-	install -D -t files "$vm"/{tap.sh,inside/is-id.sh,inside/containers.sh}
+	install -D -t files "$top"/selftests/lib/tap.sh "$vm"/inside/{is-id.sh,containers.sh}
 }
 
 # stage_container_host DRIVER...: files/host is to be copied over the guest's root.

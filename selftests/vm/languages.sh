@@ -17,7 +17,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 cd "$scratch" || exit
-cp -R "$top"/userspace/examples/* "$top"/selftests/vm/{tap.sh,inside/drawn.sh} .
+cp -R "$top"/userspace/examples/* "$top"/selftests/{lib/tap.sh,vm/inside/drawn.sh} .
 
 compile_c()
 {

@@ -3,7 +3,7 @@
 #
 # What the scripts in this suite's guests share.
 
-# shellcheck source=selftests/vm/tap.sh
+# shellcheck source=selftests/lib/tap.sh
 . ./tap.sh
 
 sysfs=/sys/class/misc/objectid

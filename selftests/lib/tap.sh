@@ -48,6 +48,33 @@ fails()
 	return 1
 }
 
+# says TEXT COMMAND...: COMMAND succeeds, and TEXT is part of its output or its
+# standard error.
+says()
+{
+	tap_text=$1
+	shift
+	tap_said=$("$@" 2>&1) && case $tap_said in *"$tap_text"*) return ;; esac
+	printf 'want: %s\ngot:  %s\n' "$tap_text" "$tap_said"
+	return 1
+}
+
+# eventually COMMAND...: it succeeds within $patience seconds, by default 180.
+# Shows what its last try printed. Tests set the clock, so this counts uptime.
+eventually()
+{
+	IFS=. read -r tap_began _ </proc/uptime
+	until tap_last=$("$@" 2>&1); do
+		IFS=. read -r tap_up _ </proc/uptime
+		if [ $((tap_up - tap_began)) -ge "${patience:-180}" ]; then
+			printf '%s\n' "$tap_last"
+			return 1
+		fi
+		sleep 1
+	done
+	[ -z "$tap_last" ] || printf '%s\n' "$tap_last"
+}
+
 finish()
 {
 	echo "1..$tap_count"

@@ -11,3 +11,4 @@
 . "$vm/release.sh"
 . "$vm/initramfs.sh"
 . "$vm/qemu.sh"
+. "$vm/snapshot.sh"

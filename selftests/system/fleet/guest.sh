@@ -34,24 +34,3 @@ runs_on()
 {
 	prints "$1 assigned" objectid machine
 }
-
-# eventually COMMAND...: it succeeds within three minutes, whatever the clock does.
-eventually()
-{
-	IFS=. read -r began _ </proc/uptime
-	while IFS=. read -r up _ </proc/uptime && [ $((up - began)) -lt 180 ]; do
-		"$@" >/dev/null 2>&1 && return
-		sleep 1
-	done
-	"$@"
-}
-
-# says TEXT COMMAND...: TEXT is part of its standard output.
-says()
-{
-	text=$1
-	shift
-	said=$("$@") && case $said in *"$text"*) return ;; esac
-	printf 'want: %s\ngot:  %s\n' "$text" "$said"
-	return 1
-}

@@ -3,27 +3,6 @@
 #
 # In the Debian root: what holds for both ways of installing.
 
-# says TEXT COMMAND...: COMMAND succeeds, and TEXT is part of its output.
-says()
-{
-	local output
-
-	output=$("${@:2}" 2>&1) && [[ $output = *"$1"* ]] && return
-	printf 'want: %s\ngot:  %s\n' "$1" "$output"
-	return 1
-}
-
-# eventually COMMAND...: it succeeds within three minutes.
-eventually()
-{
-	local end=$((SECONDS + 180))
-
-	until "$@" >/dev/null 2>&1 || [ $SECONDS -ge $end ]; do
-		sleep 1
-	done
-	"$@"
-}
-
 # without PATH COMMAND...
 without()
 (

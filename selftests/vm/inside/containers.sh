@@ -36,17 +36,9 @@ follow()
 	script=$(recipe "$1") && bash -eo pipefail -c "${script//sudo /}"
 }
 
-# eventually COMMAND...: tries COMMAND for ten minutes, and shows its last output.
-eventually()
-{
-	local deadline=$((SECONDS + 600)) output status
-
-	until output=$("$@" 2>&1); status=$?; ((status == 0 || SECONDS > deadline)); do
-		sleep 2
-	done
-	echo "$output"
-	return $status
-}
+# A runtime starts slowly under emulation.
+# shellcheck disable=SC2034 # for eventually
+patience=600
 
 # draw_together COUNT PIPE...: reads COUNT ids from all the pipes at once, and adds
 # those of each pipe to a file in drawn/.

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+#
+# Snapshots a running guest, and resumes it. BOOT is a function that puts its
+# arguments among the options of vm/run, and must describe the same guest each time.
+# With "--qemu -device --qemu vmgenid,guid=auto", each resume has a new generation id.
+#
+# A guest that needs to know can read its role from /dev/ttyS1: a line "o" once the
+# original's snapshot is saved, or "c" in a clone.
+
+# snapshot DIR BOOT: saves the guest in DIR when it prints "ready", and lets it finish.
+snapshot()
+{
+	local line
+
+	rm -rf "$1" && mkdir "$1"
+	mkfifo "$1"/{monitor,role}.in
+	touch "$1"/{monitor,role}.out
+	"$2" --qemu -monitor --qemu "pipe:$1/monitor" --qemu -serial --qemu "pipe:$1/role" |
+		while IFS= read -r line; do
+			printf '%s\n' "$line"
+			[ "$line" != ready ] ||
+				printf '%s\n' "migrate \"exec:cat >$1/memory; echo o >$1/role.in\"" \
+					cont >"$1/monitor.in"
+		done
+
+	# The serial port loses what arrives before the snapshot is loaded.
+	rm "$1/role.in" && printf 'c\n%.0s' {1..100} >"$1/role.in"
+}
+
+# resume DIR BOOT: runs a clone of that snapshot to its end.
+resume()
+{
+	"$2" --qemu -serial --qemu "pipe:$1/role" --qemu -incoming --qemu "exec:cat $1/memory"
+}

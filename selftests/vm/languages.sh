@@ -18,6 +18,7 @@ trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 cd "$scratch" || exit
 cp -R "$top"/userspace/examples/* "$top"/selftests/{lib/tap.sh,vm/inside/drawn.sh} .
+find "$top/userspace/clients" -type f -exec cp -t . {} +
 
 compile_c()
 {

@@ -86,7 +86,7 @@ test-debug:			## the selftests under KASAN, lockdep and the like, and under KCSA
 test-clone:			## resume one snapshot twice, reported or not
 	$(tally) selftests/system/clones/run
 
-test-release:			## the last release's library and command on this module
+test-release:			## each release's library and command on this module
 	$(tally) selftests/system/release/run
 
 soak:				## check a billion ids for repeats (IDS=, SEED=)

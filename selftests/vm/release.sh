@@ -1,43 +1,50 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 #
-# The last release, from git's history, for the tests that mix it with this tree.
+# The releases, from git's history, for the tests that mix one with this tree.
 
 # shellcheck source=selftests/vm/variables.sh
 . "$(dirname "${BASH_SOURCE[0]}")/variables.sh"
 
-release_commit=794c3e5
-
-# unpack_release: its source, into the current directory.
+# unpack_release COMMIT: its source, into the current directory.
 unpack_release()
 {
 	need git:git
-	git -C "$top" cat-file -e "$release_commit^{commit}" 2>/dev/null ||
-		die "this test builds the release $release_commit, which is not in the history" \
+	git -C "$top" cat-file -e "$1^{commit}" 2>/dev/null ||
+		die "this test builds the release $1, which is not in the history" \
 		    "of $top. Use a full clone, or run: git fetch --unshallow"
-	git -C "$top" archive "$release_commit" | tar -x
+	git -C "$top" archive "$1" | tar -x
 }
 
-# build_release: sets released to a directory of that name, which holds objectid.ko,
-# objectid, libobjectid.{a,so,so.1} and objectid.h. Call use_kernel first.
+# release_version COMMIT
+release_version()
+{
+	git -C "$top" show "$1:dkms.conf" | sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p'
+}
+
+# build_release [COMMIT]: by default the last. Sets released to a directory of that name,
+# which holds objectid.ko, objectid, libobjectid.{a,so,so.1} and objectid.h. Call
+# use_kernel first.
+# shellcheck disable=SC2120 # the argument is optional
 build_release()
 {
-	local entry
+	local commit=${1:-${releases[-1]}} entry
 
 	use_userland
-	entry=release-$release_commit-$kernel-$userland-$(digest <<<"$headers")
-	cached "$entry" make_release
+	entry=release-$commit-$kernel-$userland-$(digest <<<"$headers")
+	cached "$entry" make_release "$commit"
 	# shellcheck disable=SC2034 # for the caller
 	released=$cache/$entry/released
 }
 
+# make_release COMMIT
 make_release()
 {
 	local out=$PWD/released
 
 	mkdir source released
 	cd source || return
-	unpack_release
+	unpack_release "$1"
 	quietly kbuild
 	quietly make -C userspace -j"$(nproc)" O="$PWD/out" CC="$cc"
 	cp -P objectid.ko out/{objectid,libobjectid.*} userspace/lib/objectid.h "$out"

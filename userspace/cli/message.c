@@ -11,12 +11,35 @@
 /* How much of a bad input is shown. */
 #define QUOTED_MAX 64
 
+static __printf(1, 0) char *vtext_of(const char *fmt, va_list args)
+{
+	char *text;
+
+	if (vasprintf(&text, fmt, args) < 0) {
+		out_error("objectid: out of memory\n");
+		exit(EXIT_FAILURE);
+	}
+	return text;
+}
+
+char *text_of(const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = vtext_of(fmt, args);
+	va_end(args);
+	return text;
+}
+
 static __printf(1, 0) void report(const char *fmt, va_list args)
 {
-	char line[1024];
+	char *text = vtext_of(fmt, args), *line = text_of("objectid: %s\n", text);
 
-	vsnprintf(line, sizeof(line), fmt, args);
 	out_error(line);
+	free(line);
+	free(text);
 }
 
 void complain(const char *fmt, ...)
@@ -40,12 +63,14 @@ void die(int status, const char *fmt, ...)
 
 const char *because(const char *fmt, ...)
 {
-	static char cause[256];
+	static char *cause;
+	char *previous = cause;
 	va_list args;
 
 	va_start(args, fmt);
-	vsnprintf(cause, sizeof(cause), fmt, args);
+	cause = vtext_of(fmt, args);
 	va_end(args);
+	free(previous);
 	return cause;
 }
 

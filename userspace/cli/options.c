@@ -1,55 +1,142 @@
 // SPDX-License-Identifier: MIT
-/* The options of every command, and their values. */
+/*
+ * Options may come before the subcommand, so the command line is parsed against
+ * those of every subcommand at once. Where two declare one name, both get the
+ * value, and they must agree on whether there is one.
+ */
 
+#include <assert.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
 
-static const struct option options[] = {
-	{ "count", required_argument, NULL, 'n' },
-	{ "format", required_argument, NULL, 'f' },
-	{ "from", required_argument, NULL, 'i' },
-	{ "scan", no_argument, NULL, 's' },
-	{ "json", no_argument, NULL, 'j' },
-	{ "local", no_argument, NULL, 'l' },
-	{ "time", required_argument, NULL, 't' },
-	{ "machine", required_argument, NULL, 'm' },
-	{ "pid", required_argument, NULL, 'p' },
-	{ "counter", required_argument, NULL, 'c' },
-	{ "check", no_argument, NULL, 'k' },
-	{ "prometheus", no_argument, NULL, 'u' },
-	{ "interface", required_argument, NULL, 'e' },
-	{ "configured", no_argument, NULL, 'g' },
-	{ "forget", no_argument, NULL, 'r' },
-	{ "help", no_argument, NULL, 'h' },
-	{ "version", no_argument, NULL, 'v' },
-	/* Abbreviations that were unique before --prometheus and --forget came. */
-	{ "p", required_argument, NULL, 'p' },
-	{ "fo", required_argument, NULL, 'f' },
-	{ "for", required_argument, NULL, 'f' },
-	{ NULL, 0, NULL, 0 }
+#define DECLARED_MAX 48
+
+/* Abbreviations that were unique until a later option came, and must go on working. */
+static const struct {
+	const char *abbreviation, *name;
+} aliases[] = {
+	{ "p", "pid" }, { "fo", "format" }, { "for", "format" },
 };
 
-static unsigned int bit(int key)
+static struct {
+	const struct command_option *option;
+	bool given;
+} declared[DECLARED_MAX];
+static int nr_declared;
+
+void declare_options(const struct command_option *options)
 {
-	return 1U << (key - 'a');
+	for (; options && options->name; options++) {
+		assert(nr_declared < DECLARED_MAX);
+		declared[nr_declared++].option = options;
+	}
 }
 
-bool given(const struct options *opts, char key)
+/* What getopt_long() returns for @name: its letter, or else a number above any letter. */
+static int key_of(const char *name)
 {
-	return opts->seen & bit(key);
+	int first = 0;
+
+	while (strcmp(declared[first].option->name, name) != 0)
+		first++;
+	return declared[first].option->letter ?: UCHAR_MAX + 1 + first;
 }
 
-void allow_options(const struct options *opts, const char *keys, const char *command)
+static void fill_tables(struct option *table, char *letters)
 {
-	for (const struct option *option = options; option->name; option++)
-		if (opts->seen & bit(option->val) && !strchr(keys, option->val))
-			die(EXIT_USAGE, "%s takes no --%s; try objectid %s --help", command,
-			    option->name, command);
+	struct option *end = table;
+
+	for (int i = 0; i < nr_declared; i++) {
+		const struct command_option *option = declared[i].option;
+		bool has_value = option->text || option->parse;
+		const struct option *same = table;
+
+		while (same < end && strcmp(same->name, option->name) != 0)
+			same++;
+		if (same < end)
+			continue;
+		*end++ = (struct option){ option->name, has_value, NULL, key_of(option->name) };
+		if (option->letter)
+			*letters++ = option->letter;
+		if (option->letter && has_value)
+			*letters++ = ':';
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
+		*end++ = (struct option){ aliases[i].abbreviation, required_argument, NULL,
+					  key_of(aliases[i].name) };
+}
+
+static void set_option(int key, const char *value)
+{
+	for (int i = 0; i < nr_declared; i++) {
+		const struct command_option *option = declared[i].option;
+
+		if (key_of(option->name) != key)
+			continue;
+		declared[i].given = true;
+		if (option->flag)
+			*option->flag = true;
+		if (option->text)
+			*option->text = value;
+		if (option->parse)
+			option->parse(value);
+	}
+}
+
+int parse_options(int argc, char **argv)
+{
+	struct option table[DECLARED_MAX + ARRAY_SIZE(aliases) + 1] = { 0 };
+	char letters[sizeof("-:") + 2 * (size_t)DECLARED_MAX] = "-:";
+	int nargs = 0;
+
+	fill_tables(table, letters + strlen(letters));
+
+	/*
+	 * The leading '-' has arguments returned in order, as key 1, so options
+	 * can follow them even under POSIXLY_CORRECT. They are gathered in the
+	 * part of argv that is already read.
+	 */
+	for (;;) {
+		const char *word = argv[optind];
+		int key = getopt_long(argc, argv, letters, table, NULL);
+
+		if (key == -1)
+			break;
+		if (key == '?')
+			die(EXIT_USAGE, "unknown option %s; try objectid --help",
+			    quoted(span_of(word)));
+		if (key == ':')
+			die(EXIT_USAGE, "option %s needs a value", quoted(span_of(word)));
+		if (key == 1)
+			argv[++nargs] = optarg;
+		else
+			set_option(key, optarg);
+	}
+	while (optind < argc)
+		argv[++nargs] = argv[optind++];
+	return nargs;
+}
+
+static bool is_among(const char *name, const struct command_option *options)
+{
+	for (; options && options->name; options++)
+		if (!strcmp(options->name, name))
+			return true;
+	return false;
+}
+
+const char *stray_option(const struct command_option *options)
+{
+	for (int i = 0; i < nr_declared; i++)
+		if (declared[i].given && !is_among(declared[i].option->name, options))
+			return declared[i].option->name;
+	return NULL;
 }
 
 static _Noreturn void bad_value(const char *name, const char *text, const char *cause)
@@ -58,7 +145,7 @@ static _Noreturn void bad_value(const char *name, const char *text, const char *
 }
 
 /* Digits only, unlike strtoull(), which takes "-1" for a very large number. */
-static uint64_t integer(const char *name, const char *text, bool hex, uint64_t max)
+uint64_t integer_value(const char *name, const char *text, bool hex, uint64_t max)
 {
 	bool prefixed = !strncasecmp(text, "0x", 2);
 	const char *digits = prefixed ? text + 2 : text;
@@ -76,73 +163,4 @@ static uint64_t integer(const char *name, const char *text, bool hex, uint64_t m
 		bad_value(name, text, hex ? because("out of range, 0 to %" PRIx64 " in hex", max) :
 					    because("out of range, 0 to %" PRIu64, max));
 	return value;
-}
-
-static void set_option(struct options *opts, int key, const char *value)
-{
-	opts->seen |= bit(key);
-	switch (key) {
-	case 'n':
-		opts->count = integer("count", value, false, UINT64_MAX);
-		break;
-	case 'f':
-		opts->format = format_by_name(value);
-		break;
-	case 'i':
-		opts->from = format_by_name(value);
-		break;
-	case 's':
-		opts->scan = true;
-		break;
-	case 'j':
-		opts->json = true;
-		break;
-	case 'l':
-		opts->local = true;
-		break;
-	case 'e':
-		opts->interface = value;
-		break;
-	case 't':
-		opts->time = value;
-		break;
-	case 'm':
-		opts->parts.machine = integer("machine", value, true, 0xffffff);
-		break;
-	case 'p':
-		opts->parts.pid = integer("pid", value, false, 0xffff);
-		break;
-	case 'c':
-		opts->parts.counter = integer("counter", value, false, 0xffffff);
-		break;
-	}
-}
-
-void parse_options(struct options *opts, int argc, char **argv)
-{
-	*opts = (struct options){ .count = 1, .args = argv + 1 };
-
-	/*
-	 * The leading '-' has arguments returned in order, as key 1, so options
-	 * can follow them even under POSIXLY_CORRECT. They are gathered in the
-	 * part of argv that is already read.
-	 */
-	for (;;) {
-		const char *word = argv[optind];
-		int key = getopt_long(argc, argv, "-:n:f:h", options, NULL);
-
-		if (key == -1)
-			break;
-		if (key == '?')
-			die(EXIT_USAGE, "unknown option %s; try objectid --help",
-			    quoted(span_of(word)));
-		if (key == ':')
-			die(EXIT_USAGE, "option %s needs a value", quoted(span_of(word)));
-		if (key == 1)
-			opts->args[opts->nargs++] = optarg;
-		else
-			set_option(opts, key, optarg);
-	}
-	while (optind < argc)
-		opts->args[opts->nargs++] = argv[optind++];
 }

@@ -40,18 +40,10 @@ static bool write_all(int fd, const char *text, size_t len)
 	return true;
 }
 
-static void write_error(const char *text, const char *detail)
-{
-	char line[PIPE_BUF];
-
-	snprintf(line, sizeof(line), "objectid: %s%s\n", text, detail);
-	write_all(STDERR_FILENO, line, strlen(line));
-}
-
 static _Noreturn void write_failed(void)
 {
-	write_error("cannot write to standard output: ", strerror(errno));
-	exit(EXIT_FAILURE);
+	used = 0;
+	die(EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
 }
 
 void out_flush(void)
@@ -103,10 +95,10 @@ void out_printf(const char *fmt, ...)
 }
 
 /* Flushing first keeps results and errors in order where both go to one place. */
-void out_error(const char *text)
+void out_error(const char *line)
 {
 	out_flush();
-	write_error(text, "");
+	write_all(STDERR_FILENO, line, strlen(line));
 }
 
 /* NFS reports a full disk as late as this. */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "ids/ids.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,7 +3,6 @@
 
 #include <glob.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "choice.h"
@@ -19,14 +18,15 @@
 
 const char command_version[] = VERSION;
 
-static void warn(struct health *health, const char *reason, const char *cause, const char *remedy,
+/* Keeps @cause, which is allocated, and a copy of @remedy. */
+static void warn(struct health *health, const char *reason, char *cause, const char *remedy,
 		 bool fails_check)
 {
 	struct warning *warning = &health->warnings[health->nr_warnings++];
 
 	warning->reason = reason;
-	snprintf(warning->cause, sizeof(warning->cause), "%s", cause);
-	snprintf(warning->remedy, sizeof(warning->remedy), "%s", remedy);
+	warning->cause = cause;
+	warning->remedy = text_of("%s", remedy);
 	warning->fails_check = fails_check;
 }
 
@@ -44,7 +44,6 @@ static bool clone_device_is_bound(void)
 static void examine_lead(struct health *health, uint32_t second)
 {
 	uint32_t latest = strtoul(read_word(SYSFS "latest").text, NULL, 10);
-	char remedy[sizeof(health->warnings->remedy)];
 	const char *mend = "run objectid machine random as root on the host";
 
 	if (second > latest)
@@ -60,9 +59,9 @@ static void examine_lead(struct health *health, uint32_t second)
 	else if (health->visible && !comes_from(&health->machine, "random"))
 		mend = because("run objectid machine random, or to keep the number after a wild step, objectid machine --forget 0x%06x",
 			       health->machine.field);
-	snprintf(remedy, sizeof(remedy), "set the clock if it is wrong; if it is right, %s", mend);
-	warn(health, "ahead", because("ids are dated up to %s, %" PRId64 " s ahead of the clock",
-				      date_of(latest).text, health->lead), remedy, true);
+	warn(health, "ahead", text_of("ids are dated up to %s, %" PRId64 " s ahead of the clock",
+				      date_of(latest).text, health->lead),
+	     because("set the clock if it is wrong; if it is right, %s", mend), true);
 }
 
 static bool is_in_effect(const struct choice *choice, const struct machine *machine)
@@ -89,7 +88,6 @@ static void examine_number(struct health *health)
 {
 	const struct machine *machine = &health->machine;
 	const char *cause, *remedy = "correct that, and " RESTART;
-	char text[sizeof(health->warnings->cause)];
 	struct choice choice = { 0 };
 	uint32_t number;
 
@@ -108,9 +106,9 @@ static void examine_number(struct health *health)
 		remedy = how_to_take(machine, number);
 		cause = because("it asks for 0x%06x", number);
 	}
-	snprintf(text, sizeof(text), CONFIG_FILE " is not in effect, and the field is 0x%06x (%s): %s",
-		 machine->field, machine->source.text, cause);
-	warn(health, "not-in-effect", text, remedy, true);
+	warn(health, "not-in-effect",
+	     text_of(CONFIG_FILE " is not in effect, and the field is 0x%06x (%s): %s",
+		     machine->field, machine->source.text, cause), remedy, true);
 }
 
 void examine(struct health *health)
@@ -134,11 +132,12 @@ void examine(struct health *health)
 		if (health->configured)
 			examine_number(health);
 	} else if (health->configured) {
-		warn(health, "not-in-effect", "without sysfs, nothing shows that " CONFIG_FILE " is in effect",
+		warn(health, "not-in-effect",
+		     text_of("without sysfs, nothing shows that " CONFIG_FILE " is in effect"),
 		     "run this on the host", true);
 	}
 	if (module_is_old())
 		warn(health, "old-module",
-		     "the loaded module is too old to change its machine field, count clones, or show how far other processes' ids are ahead",
+		     text_of("the loaded module is too old to change its machine field, count clones, or show how far other processes' ids are ahead"),
 		     RELOAD, false);
 }

@@ -12,8 +12,7 @@
 
 struct warning {
 	const char *reason;	/* for programs */
-	char cause[384];
-	char remedy[256];
+	char *cause, *remedy;	/* allocated */
 	bool fails_check;
 };
 

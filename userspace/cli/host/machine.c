@@ -23,6 +23,18 @@
 #define PATIENCE 2
 #define NAPS_A_SECOND 10
 
+static struct {
+	const char *interface;
+	bool configured, forget;
+} opts;
+
+static const struct command_option options[] = {
+	{ "interface", .text = &opts.interface },
+	{ "configured", .flag = &opts.configured },
+	{ "forget", .flag = &opts.forget },
+	{}
+};
+
 static struct machine present(void)
 {
 	struct machine machine;
@@ -159,22 +171,21 @@ static const char *write_number(uint32_t number)
 		       text, date_of(second).text, lead_of(second));
 }
 
-static void take(uint32_t number, const struct options *opts)
+static void take(uint32_t number)
 {
 	struct machine old = present();
 	bool first = !state_exists();
 
-	if (has_number(&old, number) && !given(opts, 'r') &&
-	    (!given(opts, 'g') || module_is_old()))
+	if (has_number(&old, number) && !opts.forget && (!opts.configured || module_is_old()))
 		return;
 	need_a_writable_field();
 
 	/* machine_id= knows no saved second. Taken anew, the number is held to it. */
-	if (old.field == number && !comes_from(&old, "assigned") && given(opts, 'g'))
+	if (old.field == number && !comes_from(&old, "assigned") && opts.configured)
 		write_random();
 
-	refuse(state_restore(given(opts, 'r')));
-	if (given(opts, 'r'))
+	refuse(state_restore(opts.forget));
+	if (opts.forget)
 		forget(number);
 	refuse(state_save());
 	if (first)
@@ -186,13 +197,13 @@ static void take(uint32_t number, const struct options *opts)
 	refuse(state_save());
 }
 
-static struct choice choose(const struct options *opts)
+static struct choice choose(const char *argument)
 {
 	struct choice choice;
 	const char *cause;
 
-	if (given(opts, 'g')) {
-		if (opts->nargs || opts->interface)
+	if (opts.configured) {
+		if (argument || opts.interface)
 			die(EXIT_USAGE, "--configured takes its arguments from " CONFIG_FILE " alone");
 		cause = read_config(&choice);
 		if (cause)
@@ -200,17 +211,17 @@ static struct choice choose(const struct options *opts)
 		return choice;
 	}
 
-	cause = parse_choice(&choice, opts->args[0], opts->interface);
+	cause = parse_choice(&choice, argument, opts.interface);
 	if (cause)
 		die(EXIT_USAGE, "%s", cause);
-	if (choice.kind == CHOICE_RANDOM && given(opts, 'r'))
+	if (choice.kind == CHOICE_RANDOM && opts.forget)
 		die(EXIT_USAGE, "--forget needs a number, a network or --configured");
 	return choice;
 }
 
-static void change(const struct options *opts)
+static void change(const char *argument)
 {
-	struct choice choice = choose(opts);
+	struct choice choice = choose(argument);
 	uint32_t number = choice.number;
 
 	if (choice.kind == CHOICE_NETWORK)
@@ -218,19 +229,19 @@ static void change(const struct options *opts)
 	if (choice.kind == CHOICE_RANDOM)
 		go_random();
 	else
-		take(number, opts);
+		take(number);
 }
 
-int cmd_machine(const struct options *opts)
+static int run(char **args, int nargs)
 {
-	bool giving_up = opts->nargs && !strcmp(opts->args[0], "give-up");
+	bool giving_up = nargs && !strcmp(args[0], "give-up");
 	struct machine machine;
 
-	if (given(opts, 'g') || (opts->nargs && !giving_up)) {
-		change(opts);
-	} else if (opts->interface) {
+	if (opts.configured || (nargs && !giving_up)) {
+		change(nargs ? args[0] : NULL);
+	} else if (opts.interface) {
 		die(EXIT_USAGE, "--interface goes only with a network");
-	} else if (given(opts, 'r')) {
+	} else if (opts.forget) {
 		die(EXIT_USAGE, "--forget needs a number, a network or --configured");
 	} else if (giving_up) {
 		give_up();
@@ -241,3 +252,13 @@ int cmd_machine(const struct options *opts)
 	out_printf("0x%06x %s\n", machine.field, machine.source.text);
 	return EXIT_SUCCESS;
 }
+
+const struct command machine_command = {
+	.name = "machine",
+	.run = run,
+	.options = options,
+	.max_args = 1,
+	.usage = "machine [--interface NAME] [--configured] [--forget] [random | give-up | NUMBER | NETWORK[+OFFSET]]",
+	.summary = "Show this host's machine field, or change it while programs run.",
+	.examples = "  objectid machine 10.20.0.0/16+0x10000\n",
+};

@@ -7,6 +7,17 @@
 #include "../fault.h"
 #include "health.h"
 
+static struct {
+	bool json, check, prometheus;
+} opts;
+
+static const struct command_option options[] = {
+	{ "json", .flag = &opts.json },
+	{ "check", .flag = &opts.check },
+	{ "prometheus", .flag = &opts.prometheus },
+	{}
+};
+
 enum type { TEXT, FLAG, NUMBER };
 
 static const struct attribute {
@@ -109,34 +120,33 @@ static void print_text(const struct health *health)
 		out_printf("no details: " SYSFS " is not visible here\n");
 }
 
-int cmd_status(const struct options *opts)
+static int run(char **args __always_unused, int nargs __always_unused)
 {
-	bool check = given(opts, 'k'), metrics = given(opts, 'u');
 	int status = EXIT_SUCCESS;
-	struct health health;
+	static struct health health;
 
-	if (metrics && opts->json)
+	if (opts.prometheus && opts.json)
 		die(EXIT_USAGE, "give only one of --json and --prometheus");
 
 	examine(&health);
-	if (metrics)
+	if (opts.prometheus)
 		print_metrics(&health);
-	else if (opts->json)
+	else if (opts.json)
 		print_json(&health);
 	else
 		print_text(&health);
 
 	/* Bad news must reach the collector too, so for it a fault is no failure. */
-	if (metrics && !check)
+	if (opts.prometheus && !opts.check)
 		return EXIT_SUCCESS;
 	if (health.error)
 		die_of(device_fault(health.error));
-	if (opts->json && !check)
+	if (opts.json && !opts.check)
 		return EXIT_SUCCESS;
 
 	for (size_t i = 0; i < health.nr_warnings; i++) {
 		const struct warning *warning = &health.warnings[i];
-		bool fails = check && warning->fails_check;
+		bool fails = opts.check && warning->fails_check;
 
 		complain("%s%s; %s", fails ? "" : "warning: ", warning->cause, warning->remedy);
 		if (fails)
@@ -144,3 +154,12 @@ int cmd_status(const struct options *opts)
 	}
 	return status;
 }
+
+const struct command status_command = {
+	.name = "status",
+	.run = run,
+	.options = options,
+	.usage = "status [--json] [--check] [--prometheus]",
+	.summary = "Succeed if the device gives ids, or say why not and what to do.",
+	.examples = "  objectid status --json\n",
+};

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 /* Returns the end of the text, which has no NUL. */
 char *id_to_base64(const struct objectid *id, char *at)

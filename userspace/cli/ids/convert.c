@@ -1,6 +1,30 @@
 // SPDX-License-Identifier: MIT
 
-#include "../cli.h"
+#include <limits.h>
+
+#include "ids.h"
+
+static struct {
+	enum format format;
+	struct reading reading;
+} opts;
+
+static void set_format(const char *value)
+{
+	opts.format = format_by_name(value);
+}
+
+static void set_from(const char *value)
+{
+	opts.reading.from = format_by_name(value);
+}
+
+static const struct command_option options[] = {
+	{ "format", 'f', .parse = set_format },
+	{ "from", .parse = set_from },
+	{ "scan", .flag = &opts.reading.scan },
+	{}
+};
 
 static void print_all(void *unused, const struct objectid *ids, size_t count)
 {
@@ -8,7 +32,20 @@ static void print_all(void *unused, const struct objectid *ids, size_t count)
 	print_ids(ids, count);
 }
 
-int cmd_convert(const struct options *opts)
+static int run(char **args, int nargs)
 {
-	return read_ids(opts, false, print_all, NULL);
+	use_format(opts.format);
+	return read_ids(opts.reading, args, nargs, print_all, NULL);
 }
+
+const struct command convert_command = {
+	.name = "convert",
+	.run = run,
+	.options = options,
+	.max_args = INT_MAX,
+	.usage = "convert [--from FORMAT] [-f FORMAT] [--scan] [ID...]",
+	.summary = "Rewrite ids in another format.",
+	.examples = "  objectid convert -f xid 'ObjectId(\"590b3cf564d6ed405ce2ad9e\")'\n"
+		    "  objectid convert --scan < export.json\n"
+		    "  head -c 120 " DEVICE " | objectid convert --from raw\n",
+};

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 static bool ends_with(struct span text, const char *end)
 {

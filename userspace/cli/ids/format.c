@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* The formats in which ids are written. */
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "../cli.h"
-
-_Static_assert(sizeof(time_t) >= 8, "an id's time goes on past 2038");
+#include "ids.h"
 
 /* More than the longest format, with a newline or a NUL after it. */
 #define FORMATTED_MAX 40
@@ -37,24 +33,6 @@ void use_format(enum format format)
 	if (format == RAW && isatty(STDOUT_FILENO))
 		die(EXIT_USAGE, "will not write raw ids to a terminal; redirect or pipe them");
 	chosen = format;
-}
-
-/* RFC 3339, which has offsets in whole minutes only. Returns the end of the text. */
-char *format_time(char text[TIME_SIZE], int64_t seconds, bool local)
-{
-	time_t time = seconds;
-	long east = 0;
-	struct tm tm;
-	size_t len;
-
-	if (local && localtime_r(&time, &tm))
-		east = tm.tm_gmtoff / 60;
-	time += (time_t)east * 60;
-	len = strftime(text, TIME_SIZE, "%Y-%m-%dT%H:%M:%S", gmtime_r(&time, &tm));
-	if (!local)
-		return stpcpy(text + len, "Z");
-	return text + len + snprintf(text + len, TIME_SIZE - len, "%c%02ld:%02ld",
-				     east < 0 ? '-' : '+', labs(east) / 60, labs(east) % 60);
 }
 
 static inline char *hex_between(char *at, const char *before, const struct objectid *id,

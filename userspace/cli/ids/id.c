@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 static void count_ids(void *total, const struct objectid *ids, size_t count)
 {

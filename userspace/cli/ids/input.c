@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 struct splitter {
 	struct line line;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 #define MACHINES (1U << 24)
 #define PIDS (1U << 16)
@@ -26,6 +26,49 @@ struct backfill {
 	bool raw, warned;
 };
 
+static struct {
+	const char *time;
+	struct objectid_fields parts;
+	uint64_t count;
+	enum format format;
+	bool has_machine, has_pid, has_counter, has_count;
+} opts = { .count = 1 };
+
+static void set_machine(const char *value)
+{
+	opts.parts.machine = integer_value("machine", value, true, MACHINES - 1);
+}
+
+static void set_pid(const char *value)
+{
+	opts.parts.pid = integer_value("pid", value, false, PIDS - 1);
+}
+
+static void set_counter(const char *value)
+{
+	opts.parts.counter = integer_value("counter", value, false, COUNTERS - 1);
+}
+
+static void set_count(const char *value)
+{
+	opts.count = integer_value("count", value, false, UINT64_MAX);
+}
+
+static void set_format(const char *value)
+{
+	opts.format = format_by_name(value);
+}
+
+static const struct command_option options[] = {
+	{ "time", .text = &opts.time },
+	{ "machine", .flag = &opts.has_machine, .parse = set_machine },
+	{ "pid", .flag = &opts.has_pid, .parse = set_pid },
+	{ "counter", .flag = &opts.has_counter, .parse = set_counter },
+	{ "count", 'n', .flag = &opts.has_count, .parse = set_count },
+	{ "format", 'f', .parse = set_format },
+	{}
+};
+
 static uint32_t random_below(uint64_t limit)
 {
 	uint64_t value;
@@ -35,15 +78,15 @@ static uint32_t random_below(uint64_t limit)
 	return value % limit;
 }
 
-static struct objectid_fields draw_missing_parts(const struct options *opts, uint64_t counters)
+static struct objectid_fields draw_missing_parts(uint64_t counters)
 {
-	struct objectid_fields parts = opts->parts;
+	struct objectid_fields parts = opts.parts;
 
-	if (!given(opts, 'm'))
+	if (!opts.has_machine)
 		parts.machine = random_below(MACHINES);
-	if (!given(opts, 'p'))
+	if (!opts.has_pid)
 		parts.pid = random_below(PIDS);
-	if (!given(opts, 'c'))
+	if (!opts.has_counter)
 		parts.counter = random_below(counters);
 	return parts;
 }
@@ -58,19 +101,19 @@ static void print_next(struct objectid_fields *parts)
 }
 
 /* The ids differ in their counters, which never wrap, so they come out in order. */
-static int make_one_second(const struct options *opts)
+static int make_one_second(void)
 {
-	uint32_t seconds = time_argument(opts->time, current_second());
-	uint32_t room = COUNTERS - opts->parts.counter;
+	uint32_t seconds = time_argument(opts.time, current_second());
+	uint32_t room = COUNTERS - opts.parts.counter;
 	struct objectid_fields parts;
 
-	if (opts->count > room)
+	if (opts.count > room)
 		die(EXIT_USAGE, "count %" PRIu64 ": out of range; the counter has room for %" PRIu32,
-		    opts->count, room);
+		    opts.count, room);
 
-	parts = draw_missing_parts(opts, COUNTERS - opts->count + 1);
+	parts = draw_missing_parts(COUNTERS - opts.count + 1);
 	parts.seconds = seconds;
-	for (uint64_t i = 0; i < opts->count; i++)
+	for (uint64_t i = 0; i < opts.count; i++)
 		print_next(&parts);
 	return EXIT_SUCCESS;
 }
@@ -120,20 +163,20 @@ static void make_row(void *context, struct line *line)
 	print_next(&backfill->next);
 }
 
-static int make_rows(const struct options *opts)
+static int make_rows(void)
 {
 	/* A part that was given never changes: it may be what keeps two backfills apart. */
-	bool fixed = given(opts, 'm') && given(opts, 'p');
+	bool fixed = opts.has_machine && opts.has_pid;
 	struct backfill backfill = {
-		.next = draw_missing_parts(opts, fixed ? COUNTERS / 2 : COUNTERS),
-		.raw = opts->format == RAW,
+		.next = draw_missing_parts(fixed ? COUNTERS / 2 : COUNTERS),
+		.raw = opts.format == RAW,
 	};
 
-	if (given(opts, 'n'))
+	if (opts.has_count)
 		die(EXIT_USAGE, "--time - makes one id for each line, and takes no --count");
 	if (!fixed) {
-		backfill.carry = given(opts, 'p') ? &backfill.next.machine : &backfill.next.pid;
-		*backfill.carry = random_below((given(opts, 'p') ? MACHINES : PIDS) - CARRIES);
+		backfill.carry = opts.has_pid ? &backfill.next.machine : &backfill.next.pid;
+		*backfill.carry = random_below((opts.has_pid ? MACHINES : PIDS) - CARRIES);
 		backfill.carries_left = CARRIES;
 	}
 
@@ -141,9 +184,21 @@ static int make_rows(const struct options *opts)
 	return read_input_lines(false, make_row, &backfill);
 }
 
-int cmd_make(const struct options *opts)
+static int run(char **args __always_unused, int nargs __always_unused)
 {
-	if (!opts->time)
+	use_format(opts.format);
+	if (!opts.time)
 		die(EXIT_USAGE, "make needs --time; for ids of the present, run objectid alone");
-	return strcmp(opts->time, "-") != 0 ? make_one_second(opts) : make_rows(opts);
+	return strcmp(opts.time, "-") != 0 ? make_one_second() : make_rows();
 }
+
+const struct command make_command = {
+	.name = "make",
+	.run = run,
+	.options = options,
+	.usage = "make --time T [--machine M] [--pid P] [--counter C] [-n COUNT] [-f FORMAT]",
+	.summary = "Build distinct ids from parts, the missing ones random. M is in hex.\n"
+		   "      With --time -, make one id for each line of times on standard input.",
+	.examples = "  objectid make --time 2017-05-04T14:38:45Z -n 100\n"
+		    "  objectid make --time - < times.txt\n",
+};

@@ -2,14 +2,36 @@
 
 #include <stdlib.h>
 
-#include "../cli.h"
 #include "../fault.h"
+#include "ids.h"
 
-int cmd_new(const struct options *opts)
+static struct {
+	uint64_t count;
+	enum format format;
+} opts = { .count = 1 };
+
+static void set_count(const char *value)
+{
+	opts.count = integer_value("count", value, false, UINT64_MAX);
+}
+
+static void set_format(const char *value)
+{
+	opts.format = format_by_name(value);
+}
+
+static const struct command_option options[] = {
+	{ "count", 'n', .parse = set_count },
+	{ "format", 'f', .parse = set_format },
+	{}
+};
+
+static int run(char **args __always_unused, int nargs __always_unused)
 {
 	struct objectid ids[1024];
 
-	for (uint64_t left = opts->count; left;) {
+	use_format(opts.format);
+	for (uint64_t left = opts.count; left;) {
 		size_t count = left < ARRAY_SIZE(ids) ? left : ARRAY_SIZE(ids);
 		int err = objectid_generate_many(ids, count);
 
@@ -20,3 +42,12 @@ int cmd_new(const struct options *opts)
 	}
 	return EXIT_SUCCESS;
 }
+
+const struct command new_command = {
+	.name = "new",
+	.run = run,
+	.options = options,
+	.usage = "[new] [-n COUNT] [-f FORMAT]",
+	.summary = "Print new ids from " DEVICE ", one a line.",
+	.examples = "  objectid -n 3 -f json\n",
+};

@@ -6,13 +6,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 #define USE_STDIN "files go on standard input, so write < FILE"
 
 struct reader {
-	enum format from;
-	bool strict;
+	struct reading how;
 	id_handler *handler;
 	void *context;
 	bool found;
@@ -24,7 +23,7 @@ static void deliver(void *context, const struct objectid *ids, size_t count)
 	struct reader *reader = context;
 
 	reader->found = true;
-	if (reader->from != BABBLE) {
+	if (reader->how.from != BABBLE) {
 		reader->handler(reader->context, ids, count);
 		return;
 	}
@@ -42,7 +41,8 @@ static const char *take_id(struct reader *reader, struct span text)
 	struct objectid id;
 	const char *cause;
 
-	cause = reader->strict ? parse_strict_id(&id, text) : parse_id(&id, text, reader->from);
+	cause = reader->how.strict ? parse_strict_id(&id, text) :
+				     parse_id(&id, text, reader->how.from);
 	if (!cause)
 		deliver(reader, &id, 1);
 	return cause;
@@ -58,7 +58,7 @@ static void take_line(void *context, struct line *line)
 		return;
 	}
 	cause = take_id(reader, line->text);
-	if (cause && (reader->strict || objectid_trim(line->text).len))
+	if (cause && (reader->how.strict || objectid_trim(line->text).len))
 		refuse_line(line, cause);
 }
 
@@ -94,12 +94,12 @@ static bool looks_like_file(const char *arg)
 	return !strpbrk(arg, " \t\n:=") && !fnmatch("?*.[[:alpha:]]*", arg, 0);
 }
 
-static int take_arguments(struct reader *reader, const struct options *opts)
+static int take_arguments(struct reader *reader, char **args, int nargs)
 {
 	int status = EXIT_SUCCESS;
 
-	for (int i = 0; i < opts->nargs; i++) {
-		struct span text = span_of(opts->args[i]);
+	for (int i = 0; i < nargs; i++) {
+		struct span text = span_of(args[i]);
 		const char *cause = take_id(reader, text);
 
 		if (cause) {
@@ -112,43 +112,40 @@ static int take_arguments(struct reader *reader, const struct options *opts)
 }
 
 /* Finding nothing is an error only where the ids may have been out of the scan's sight. */
-static int scan_all(struct reader *reader, const struct options *opts)
+static int scan_all(struct reader *reader, char **args, int nargs)
 {
-	for (int i = 0; i < opts->nargs; i++)
-		scan(span_of(opts->args[i]), true, deliver, reader);
+	for (int i = 0; i < nargs; i++)
+		scan(span_of(args[i]), true, deliver, reader);
 
-	for (int i = 0; i < opts->nargs && !reader->misdirected; i++) {
-		const char *arg = opts->args[i];
+	for (int i = 0; i < nargs && !reader->misdirected; i++) {
+		const char *arg = args[i];
 
 		reader->misdirected = names_file(arg) || (!reader->found && looks_like_file(arg));
 		if (reader->misdirected)
 			complain("%s: only the name is scanned; " USE_STDIN, quoted(span_of(arg)));
 	}
-	if (!opts->nargs)
+	if (!nargs)
 		read_pieces(take_scanned, reader);
 	return reader->misdirected && !reader->found ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
-/* Unless @strict, ids may be in a pasted form and blank lines are skipped. */
-int read_ids(const struct options *opts, bool strict, id_handler *handler, void *context)
+int read_ids(struct reading how, char **args, int nargs, id_handler *handler, void *context)
 {
-	struct reader reader = {
-		.from = opts->from, .strict = strict, .handler = handler, .context = context,
-	};
+	struct reader reader = { .how = how, .handler = handler, .context = context };
 
-	if (opts->from == TIME)
+	if (how.from == TIME)
 		die(EXIT_USAGE, "a time cannot be read as an id; try objectid range or make");
-	if (opts->scan && (opts->from == RAW || opts->from == XID || opts->from == BASE64))
+	if (how.scan && (how.from == RAW || how.from == XID || how.from == BASE64))
 		die(EXIT_USAGE, "--scan finds hex digits, so it cannot read raw or xid or base64");
-	if (opts->from == RAW && opts->nargs)
+	if (how.from == RAW && nargs)
 		die(EXIT_USAGE, "--from raw reads standard input, and takes no arguments");
 
-	if (opts->scan)
-		return scan_all(&reader, opts);
-	if (opts->nargs)
-		return take_arguments(&reader, opts);
-	if (opts->from != RAW)
-		return read_input_lines(!strict, take_line, &reader);
+	if (how.scan)
+		return scan_all(&reader, args, nargs);
+	if (nargs)
+		return take_arguments(&reader, args, nargs);
+	if (how.from != RAW)
+		return read_input_lines(!how.strict, take_line, &reader);
 	read_pieces(take_raw, &reader);
 	return EXIT_SUCCESS;
 }

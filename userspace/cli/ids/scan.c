@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 #include "../../text/digits.h"
-#include "../cli.h"
+#include "ids.h"
 
 /* Every run of 24 covers one of the blocks of 8 that start this far apart. */
 #define BLOCK 8

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "../cli.h"
+#include "ids.h"
 
 /* The take functions move past what they match, and only if they match. */
 static inline bool take(struct span *text, const char *word)

@@ -50,6 +50,9 @@ install-userspace:		## install the library and the command (PREFIX=, DESTDIR=)
 uninstall-userspace:		## undo install-userspace
 	$(MAKE) -C userspace uninstall
 
+signed-module:			## an archive of the module, for hosts without DKMS (KEY=, CERT=, KDIR=)
+	@packaging/signed-module $(headers)
+
 clean:				## remove what was built; downloads stay in .cache
 	$(RM) -r build module/*.o module/.*.cmd objectid.ko objectid.mod* objectid.o \
 		.*.cmd .*.o Module.symvers modules.order

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 #
-# What install and uninstall share.
+# What the scripts that run in a checkout share.
 
 set -euo pipefail
 shopt -s nullglob
@@ -31,6 +31,20 @@ die()
 {
 	say "$@"
 	exit 1
+}
+
+# build_module_in DIR HEADERS: from a copy of the source, which leaves the checkout clean.
+build_module_in()
+{
+	cp -R Makefile Kbuild dkms.conf module "$1" && make -C "$1" -j"$(nproc)" module KDIR="$2"
+}
+
+# stage_module_config DIR: what goes with the module, however that is built.
+stage_module_config()
+{
+	install -D -m 644 packaging/modules-load.conf "$1/etc/modules-load.d/objectid.conf"
+	install -D -m 644 packaging/dracut.conf "$1/etc/dracut.conf.d/objectid.conf"
+	install -D -m 644 packaging/cdi.yaml "$1/etc/cdi/objectid.yaml"
 }
 
 # may_change_system VERB

@@ -8,11 +8,12 @@
 
 'use strict';
 
-const fs = require('fs');
-const { performance } = require('perf_hooks');
+const { ID_SIZE, read } = require('./device');
 
-const PATH = '/dev/objectid';
-const ID_SIZE = 12;
+// A bundle in ES module format has no require().
+const { performance } =
+  process.getBuiltinModule ? process.getBuiltinModule('perf_hooks') : require('perf_hooks');
+
 const MAX_IDS = 256;
 const LIFE_MS = 1;
 
@@ -21,8 +22,6 @@ const LIFE_MS = 1;
  * @type {new (memory: ArrayBufferLike, offset: number, size: number) => Buffer}
  */
 const View = Reflect.get(Buffer, Symbol.species);
-
-const device = fs.openSync(PATH, 'r');
 
 // The batch lies in memory from start to end. Its ids are never overwritten.
 const batch = { memory: new ArrayBuffer(0), start: 0, next: 0, end: 0, expiry: 0 };
@@ -35,9 +34,7 @@ function refill(now) {
   const used = (batch.next - batch.start) / ID_SIZE;
   const count = now < batch.expiry ? used * 2 : used >> 1;
   const ids = Buffer.allocUnsafe(Math.min(Math.max(count, 1), MAX_IDS) * ID_SIZE);
-
-  const size = fs.readSync(device, ids, 0, ids.length, null);
-  if (size === 0 || size % ID_SIZE !== 0) throw new Error(`${PATH} is not the objectid device`);
+  const size = read(ids);
 
   batch.memory = ids.buffer;
   batch.start = batch.next = ids.byteOffset;

@@ -1,16 +1,6 @@
 # SPDX-License-Identifier: MIT
+"""Importing this module is the same as calling dev_objectid.install()."""
 
-from __future__ import annotations
+from dev_objectid import install
 
-from bson import ObjectId
-
-from objectid import new_id
-
-_init = ObjectId.__init__
-
-
-def _init_from_device(self: ObjectId, oid: ObjectId | str | bytes | None = None) -> None:
-    _init(self, new_id() if oid is None else oid)
-
-
-setattr(ObjectId, "__init__", _init_from_device)
+install()

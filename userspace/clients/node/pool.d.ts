@@ -1,0 +1,6 @@
+// SPDX-License-Identifier: MIT
+
+/// <reference types="node" />
+
+/** A new id of 12 bytes, from a batch that is at most a millisecond old. */
+export function newId(): Buffer;

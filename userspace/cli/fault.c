@@ -50,6 +50,30 @@ static int find_minor(void)
 	return found;
 }
 
+/* Only a driver that was loaded has an initstate. */
+static enum kernel find_kernel(void)
+{
+	if (!access("/sys/module/objectid", F_OK) && access("/sys/module/objectid/initstate", F_OK))
+		return KERNEL_BUILT_IN;
+	if (!access("/proc/misc", F_OK) && access("/proc/modules", F_OK))
+		return KERNEL_NO_MODULES;
+	return KERNEL_MODULAR;
+}
+
+/* The host's namespace maps every id, in one range. */
+static bool in_user_namespace(void)
+{
+	FILE *file = fopen("/proc/self/uid_map", "re");
+	char line[64];
+	bool whole;
+
+	if (!file)
+		return false;
+	whole = fgets(line, sizeof(line), file) && strstr(line, " 4294967295\n");
+	fclose(file);
+	return !whole;
+}
+
 static bool is_misc(const struct stat *node)
 {
 	return S_ISCHR(node->st_mode) && major(node->st_rdev) == MISC_MAJOR;
@@ -83,8 +107,19 @@ static struct fault judge_sandbox(int err, enum reach reach)
 		"allow ioctl on it, run without the emulator" OR_READ };
 }
 
-static struct fault judge_errno(int err, bool pod)
+static const char *pod_minor(const struct scene *scene)
 {
+	if (scene->kernel == KERNEL_BUILT_IN)
+		return "boot with the objectid.minor= that the runtime handler names";
+	if (scene->user_namespace)
+		return "load the module with the minor= that the runtime handler names, and recreate the pod";
+	return "load the module with the minor= that the runtime handler names";
+}
+
+static struct fault judge_errno(int err, const struct scene *scene)
+{
+	bool pod = scene->pod;
+
 	switch (err) {
 	case ENOENT:
 		return (struct fault){
@@ -96,11 +131,21 @@ static struct fault judge_errno(int err, bool pod)
 			"not-loaded", "the module is not loaded, or the node is stale",
 			pod ? POD_LOAD : LOAD };
 	case ENOTTY:
+		if (scene->kernel == KERNEL_BUILT_IN)
+			return (struct fault){
+				"not-objectid", "something else is at this path",
+				pod ? "mount nothing there, and " POD_PASS :
+				      "remove it and make the node again, or " PASS };
 		return (struct fault){
 			"not-objectid", "something else is at this path",
 			pod ? "mount nothing there, " POD_PASS ", and " POD_LOAD :
 			      "remove it and reload the module, or " PASS };
 	case EPERM:
+		/* The host's node has the module's minor, while the cgroup allows the handler's. */
+		if (pod && scene->user_namespace)
+			return (struct fault){
+				"cgroup", "access is denied by the device cgroup",
+				because(POD_PASS ", or if it is there, %s", pod_minor(scene)) };
 		return (struct fault){
 			"cgroup", "access is denied by the device cgroup",
 			pod ? POD_PASS "; a hostPath volume does not grant access" :
@@ -108,6 +153,8 @@ static struct fault judge_errno(int err, bool pod)
 	case EACCES:
 		return (struct fault){
 			"permission", "permission denied",
+			scene->user_namespace ?
+			"in a user namespace the node is the host's: check its mode 0444 there, and SELinux (container_use_devices), AppArmor or Landlock" :
 			"check for mode 0444, a nodev mount, and SELinux, AppArmor or Landlock" };
 	case EPROTO:
 		return (struct fault){
@@ -134,6 +181,30 @@ static bool is_sandboxed(int err, const struct scene *scene)
 	return (int)minor(scene->node->st_rdev) == scene->minor && (denied || err == ENOTTY);
 }
 
+static struct fault judge_absence(const struct scene *scene)
+{
+	if (scene->kernel == KERNEL_BUILT_IN)
+		return (struct fault){
+			"not-started", "the driver is built into the kernel, but did not start",
+			"see dmesg on the host, and correct the objectid. parameters on the kernel's command line" };
+	if (scene->kernel == KERNEL_NO_MODULES && !scene->pod)
+		return (struct fault){
+			"not-loaded", "the module is not loaded, and this kernel loads no modules",
+			"build the driver in with CONFIG_OBJECTID=y, or if it is, see dmesg" };
+	return (struct fault){
+		"not-loaded", "the module is not loaded",
+		!scene->pod ? LOAD : scene->node ? POD_LOAD : POD_PASS ", and " POD_LOAD };
+}
+
+static const char *how_to_pass(const struct scene *scene)
+{
+	if (scene->pod)
+		return POD_PASS;
+	return because(PASS "; under PrivateDevices=, add BindReadOnlyPaths=" DEVICE "; elsewhere, %s",
+		       scene->user_namespace ? "bind-mount the host's node" :
+		       because("run mknod -m 444 " DEVICE " c %d %d", MISC_MAJOR, scene->minor));
+}
+
 /* What can be seen of the node and the module says more than @err. */
 struct fault judge_device(int err, const struct scene *scene)
 {
@@ -141,35 +212,31 @@ struct fault judge_device(int err, const struct scene *scene)
 	bool pod = scene->pod;
 
 	if (node && !is_misc(node))
-		return judge_errno(ENOTTY, pod);
+		return judge_errno(ENOTTY, scene);
 	if (is_sandboxed(err, scene))
 		return judge_sandbox(err, scene->reach);
 	if (err != ENOENT && err != ENODEV && err != ENXIO && err != ENOTTY && err != EPERM &&
 	    err != EACCES)
-		return judge_errno(err, pod);
+		return judge_errno(err, scene);
 
-	if (scene->minor == MINOR_NOT_LOADED)
-		return (struct fault){
-			"not-loaded", "the module is not loaded",
-			!pod ? LOAD : node ? POD_LOAD : POD_PASS ", and " POD_LOAD };
+	if (scene->minor == MINOR_NOT_LOADED ||
+	    (scene->minor == MINOR_UNKNOWN && scene->kernel == KERNEL_BUILT_IN))
+		return judge_absence(scene);
 	if (scene->minor == MINOR_UNKNOWN)
-		return judge_errno(err, pod);
+		return judge_errno(err, scene);
 	if (err == ENOENT)
 		return (struct fault){
 			"not-passed",
 			"the module is loaded, but its node was not passed into this container",
-			pod ? POD_PASS :
-			      because(PASS "; under PrivateDevices=, add BindReadOnlyPaths=" DEVICE
-				      "; elsewhere, run mknod -m 444 " DEVICE " c %d %d",
-				      MISC_MAJOR, scene->minor) };
+			how_to_pass(scene) };
 	if (node && (int)minor(node->st_rdev) != scene->minor)
 		return (struct fault){
 			"stale-node",
 			because("a stale node: it has minor %u, and the module now has %d",
 				minor(node->st_rdev), scene->minor),
-			pod ? "load the module with the minor= that the runtime handler names" :
-			      "recreate the container or the node; the module's minor= keeps it fixed" };
-	return judge_errno(err, pod);
+			!pod ? "recreate the container or the node; the module's minor= keeps it fixed" :
+			       pod_minor(scene) };
+	return judge_errno(err, scene);
 }
 
 /* @err is a positive errno from the library. */
@@ -179,6 +246,8 @@ struct fault device_fault(int err)
 	struct scene scene = {
 		.node = stat(DEVICE, &node) ? NULL : &node,
 		.minor = find_minor(),
+		.kernel = find_kernel(),
+		.user_namespace = in_user_namespace(),
 		/* The kubelet sets this in every container of a cluster. */
 		.pod = getenv("KUBERNETES_SERVICE_HOST"),
 	};

@@ -17,12 +17,17 @@ struct fault {
 /* How far the library's steps get on the node. */
 enum reach { REACH_NOTHING, REACH_OPEN, REACH_IOCTL };
 
+/* Whether modprobe can help, as far as /sys and /proc show. */
+enum kernel { KERNEL_MODULAR, KERNEL_BUILT_IN, KERNEL_NO_MODULES };
+
 /* What the command can see for itself. */
 struct scene {
 	const struct stat *node;	/* what is at the device's path, or NULL */
 	int minor;			/* the loaded module's, or a MINOR_ value */
 	enum reach reach;
+	enum kernel kernel;
 	bool pod;			/* this is a Kubernetes pod */
+	bool user_namespace;		/* where runtimes bind-mount the host's node */
 };
 
 struct fault judge_device(int err, const struct scene *scene);

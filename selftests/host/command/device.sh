@@ -33,10 +33,23 @@ status_agrees()
 	fi
 }
 
-# judged WANT ERRNO NODE MINOR [pod | opens]: see judge.c.
+# judged WANT ERRNO NODE MINOR [FACT,...]: see judge.c.
 judged()
 {
 	"$out/judge" "${@:2}" | tee /dev/stderr | grep -q "^$1"
+}
+
+never_says_load()
+{
+	local fault facts
+
+	for fault in 'ENOENT none' {ENODEV,ENOTTY,EPERM,EACCES}' 10:119' 'ENOTTY 1:5'; do
+		for facts in {120,unloaded,unknown}' '{built-in,'built-in,pod'}; do
+			# shellcheck disable=SC2086
+			"$out/judge" $fault $facts || return
+		done
+	done >advice
+	prints 36 grep -c '' advice && ! grep 'modprobe\|load the\|has the module' advice
 }
 
 check "new ids are distinct, and of this second" new_ids
@@ -77,4 +90,14 @@ done 3<<-'END'
 	ENOTTY 10:120 120 opens ioctl-denied: .*qemu-user
 	ENOTTY 10:119 120 opens stale-node:
 	ENOTTY 10:120 unknown opens not-objectid:
+	ENOENT none unloaded built-in not-started: .*built into the kernel.*dmesg
+	ENOENT none unknown built-in not-started:
+	ENODEV 10:120 unloaded built-in,pod not-started:
+	ENOENT none unloaded no-modules not-loaded: .*loads no modules; .*CONFIG_OBJECTID=y
+	ENODEV 10:119 120 built-in,pod stale-node: .*boot with the objectid.minor=
+	ENOENT none 120 userns not-passed: .*--device.*elsewhere, bind-mount the host's node$
+	EPERM 10:120 120 userns,pod cgroup: .*runtimeClassName.*if it is there, .*minor=
+	ENODEV 10:119 120 userns,pod stale-node: .*minor 119.*recreate the pod$
+	EACCES 10:120 120 userns permission: .*the node is the host's.*container_use_devices
 END
+check "a driver that is built in is never to be loaded" never_says_load

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * judge ERRNO NODE MINOR [pod | opens]: what the command says in a situation that only
+ * judge ERRNO NODE MINOR [FACT,...]: what the command says in a situation that only
  * root could set up. NODE is MAJOR:MINOR, "directory" or "none"; MINOR is the
- * module's, "unloaded" or "unknown". With "opens", the node opens but fails the ioctl.
+ * module's, "unloaded" or "unknown". The facts are pod, userns, built-in, no-modules,
+ * and opens: the node opens but fails the ioctl.
  */
 
 #include <assert.h>
@@ -16,6 +17,7 @@
 
 int main(int argc, char **argv)
 {
+	const char *facts = argc == 5 ? argv[4] : "";
 	struct stat node = { .st_mode = S_IFDIR };
 	unsigned int major, minor;
 	struct fault fault;
@@ -30,8 +32,11 @@ int main(int argc, char **argv)
 	scene = (struct scene){
 		.node = strcmp(argv[2], "none") ? &node : NULL,
 		.minor = atoi(argv[3]),
-		.reach = argc == 5 && !strcmp(argv[4], "opens") ? REACH_OPEN : REACH_NOTHING,
-		.pod = argc == 5 && !strcmp(argv[4], "pod"),
+		.reach = strstr(facts, "opens") ? REACH_OPEN : REACH_NOTHING,
+		.pod = strstr(facts, "pod"),
+		.user_namespace = strstr(facts, "userns"),
+		.kernel = strstr(facts, "built-in") ? KERNEL_BUILT_IN :
+			  strstr(facts, "no-modules") ? KERNEL_NO_MODULES : KERNEL_MODULAR,
 	};
 	if (!scene.minor)
 		scene.minor = strcmp(argv[3], "unloaded") ? MINOR_UNKNOWN : MINOR_NOT_LOADED;

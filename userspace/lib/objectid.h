@@ -50,7 +50,7 @@ void objectid_to_xid(const struct objectid *id, char xid[OBJECTID_XID_LEN + 1]);
 int objectid_from_hex(struct objectid *id, const char *text, size_t len);
 bool objectid_is_valid(const char *text, size_t len);
 
-/* Also the pasted forms: "...", ObjectId("..."), {"$oid":"..."} and \x... */
+/* Also the pasted forms: "...", ObjectId("..."), {"$oid":"..."}, \x... and more. */
 int objectid_parse(struct objectid *id, const char *text, size_t len);
 
 /* Exactly what objectid_to_xid() can write. */

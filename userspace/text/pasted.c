@@ -13,6 +13,7 @@
 static const char *const spaces[] = {
 	" ", "\t", "\r", "\n",
 	"\xc2\xa0",		/* no-break space */
+	"\xe2\x80\xaf",		/* narrow no-break space */
 	"\xe2\x80\x8b",		/* zero-width space */
 	"\xef\xbb\xbf",		/* byte order mark */
 	NULL
@@ -23,6 +24,14 @@ static const char *const quotes[][2] = {
 	{ "\\\"", "\\\"" },			/* inside a JSON string */
 	{ "\xe2\x80\x9c", "\xe2\x80\x9d" },	/* curly, double */
 	{ "\xe2\x80\x98", "\xe2\x80\x99" },	/* curly, single */
+	{ "=\"", "\"" },			/* keeps a spreadsheet's cell as text */
+	{ NULL, NULL }
+};
+
+/* How SQL writes bytes. */
+static const char *const literals[][2] = {
+	{ "x'", "'" }, { "e'", "'" }, { "unhex(", ")" }, { "hextoraw(", ")" }, { "from_hex(", ")" },
+	{ "decode(", ",'hex')" }, { "decode(", ", 'hex')" }, { "_binary ", "" },
 	{ NULL, NULL }
 };
 
@@ -91,10 +100,10 @@ static bool peel(struct span *text, const char *open, const char *close)
 	return true;
 }
 
-static bool peel_quotes(struct span *text)
+static bool peel_any(struct span *text, const char *const pairs[][2])
 {
-	for (size_t i = 0; quotes[i][0]; i++)
-		if (peel(text, quotes[i][0], quotes[i][1]))
+	for (size_t i = 0; pairs[i][0]; i++)
+		if (peel(text, pairs[i][0], pairs[i][1]))
 			return true;
 	return false;
 }
@@ -142,7 +151,7 @@ static bool peel_json(struct span *text, const char *key)
 		return false;
 
 	name = objectid_trim((struct span){ rest.at, colon - rest.at });
-	while (peel_quotes(&name))
+	while (peel_any(&name, quotes))
 		;
 	if (!cut_front(&name, "$") || !cut_front(&name, key) || name.len)
 		return false;
@@ -155,7 +164,7 @@ struct span objectid_unwrap(struct span text, const char *type, const char *key)
 	text = objectid_trim(text);
 	if (!peel(&text, "", ","))
 		peel(&text, "", ";");
-	while (peel_quotes(&text) || peel_call(&text, type, key) || peel_json(&text, key))
+	while (peel_any(&text, quotes) || peel_call(&text, type, key) || peel_json(&text, key))
 		;
 	return text;
 }
@@ -164,10 +173,12 @@ struct span objectid_digits(struct span text)
 {
 	text = objectid_unwrap(text, "objectid", "oid");
 
-	/* PostgreSQL's bytea: with a cast, as psql shows it, or as COPY writes it. */
-	if (peel(&text, "", "::bytea"))
-		peel_quotes(&text);
-	if (!cut_front(&text, "\\x"))
-		cut_front(&text, "\\\\x");
+	peel(&text, "", "::bytea");
+	peel_any(&text, literals);
+	peel_any(&text, quotes);
+
+	/* As SQL has it, as psql shows it, as COPY writes it, or as a spreadsheet marks text. */
+	if (!cut_front(&text, "0x") && !cut_front(&text, "\\x") && !cut_front(&text, "\\\\x"))
+		cut_front(&text, "'");
 	return text;
 }

@@ -22,7 +22,7 @@ struct span objectid_trim(struct span text);
  */
 struct span objectid_unwrap(struct span text, const char *type, const char *key);
 
-/* The part of a pasted id that should be its 24 hex digits. */
+/* The part of a pasted id that should be its 24 hex digits, which may still be spaced. */
 struct span objectid_digits(struct span text);
 
 #endif /* TEXT_PASTED_H */

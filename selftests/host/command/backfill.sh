@@ -39,6 +39,15 @@ outlasts_counter()
 	prints "$rows" cat count && [ "$(<peak)" -lt 4096 ]
 }
 
+complains_in_4_mib()
+{
+	head -n 1000000 <(yes 20250101) |
+		/usr/bin/time -qo peak -f %M "$out/plain/objectid" make --time - 2>&1 >/dev/null |
+		grep -c 'a date or seconds' >count
+	cat peak
+	prints 1000000 cat count && [ "$(<peak)" -lt 4096 ]
+}
+
 check "rows in any order of times" keeps_row_order
 check "a given machine stays when the counter is full" keeps_part 9-14 64d6ed --machine 64d6ed
 check "so does a given pid" keeps_part 15-18 405c --pid 16476
@@ -56,6 +65,7 @@ done 3<<-'END'
 	CRLF 2017-05-04T14:38:45Z\r\n@1578837761\r\n
 	CRCRLF 2017-05-04T14:38:45Z\r\r\n@1578837761\r\r\n
 	BOM \xef\xbb\xbf2017-05-04T14:38:45Z\n@1578837761
+	blanks-at-the-end 2017-05-04T14:38:45Z\r\n@1578837761\r\n\r\n \t\n\n
 	padding \t2017-05-04 14:38:45 \n"1578837761",\n
 	wrappers {"$date":{"$numberLong":"1493908725000"}}\nISODate("2020-01-12T14:02:41Z")\n
 END
@@ -73,13 +83,19 @@ objectid: line 5: '@1\\x0d@2': a carriage return does not end a row; convert it 
 
 $second
 failed" "${fixed[@]}"
+check "blank lines before the last row are rows" given '\n\n@1493908725\n\n' \
+	exits_with 1 $'\n\n'"$first" "objectid: line 1: '': a blank line, where a time should be
+objectid: line 2: '': a blank line, where a time should be" objectid "${fixed[@]}"
+check "raw output ends well at blank lines" given '@0\n\n' \
+	prints 12 bash -o pipefail -c 'objectid make --time - -f raw | wc -c'
+check "a million messages, in under 4 MiB" complains_in_4_mib
 check "raw output stops at a bad row" given '@1751477356\nbad\n@0\n' exits_with 1 'hello, world' \
 	"objectid: line 2: 'bad': not a time; write 2025-01-31, 2025-01-31T09:30:00Z, @SECONDS or now-1h
 objectid: stopped there, because raw output cannot leave a row empty" \
 	objectid make --time - -f raw --machine 6f2c20 --pid 0x776f --counter 0x726c64
-check "doubtful rows draw one warning" given '@0\n45303\n45304\n' \
-	says_once 0 $'1970-01-01T00:00:00Z\n1970-01-01T12:35:03Z\n1970-01-01T12:35:04Z' \
-	"warning: line 2: '45303'" objectid make --time - -f time
+check "doubtful rows draw one warning" given '@0\n303\n304\n' \
+	says_once 0 $'1970-01-01T00:00:00Z\n1970-01-01T00:05:03Z\n1970-01-01T00:05:04Z' \
+	"warning: line 2: '303'" objectid make --time - -f time
 printf '@1\n@2\n' | iconv -t UTF-16 >text
 check "rows in UTF-16 draw one message" says_once 1 '' 'iconv -f UTF-16' \
 	objectid make --time - <text

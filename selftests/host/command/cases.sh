@@ -20,6 +20,15 @@ answers()
 	esac
 }
 
+# answers_row WANT: a refused row leaves an empty line.
+answers_row()
+{
+	case $1 in
+	error:*) says_once 1 '' "${1#error: }" objectid make --time - && prints 1 wc -l <stdout ;;
+	*) exits_with 0 "$1" '' objectid make --time - -f time ;;
+	esac
+}
+
 # has_parts ID TIME MACHINE PID COUNTER XID BABBLE
 has_parts()
 {
@@ -55,6 +64,11 @@ done 3<table
 load_table times
 while IFS=$'\t' read -ru3 input want; do
 	check "time $input" answers "$want" 2 objectid range "$(printf %b "$input")"
+done 3<table
+
+load_table rows
+while IFS=$'\t' read -ru3 input want; do
+	check "row $input" given "$input\n" answers_row "$want"
 done 3<table
 
 load_table fields

@@ -156,6 +156,11 @@ done 3<<-END
 	m machine 0
 	p pid 0
 	counte counter 0
+	ch check
+	pr prometheus
+	i interface lo
+	con configured
+	forg forget
 END
 check "--h is still --help" prints "$(objectid --help)" objectid --h
 check "--v is still --version" prints "$(objectid --version)" objectid --v
@@ -208,6 +213,8 @@ for word in '' -- --format= --count=; do
 		refuses 2 '\x1b]0;title\x07' objectid "$word"$'\e]0;title\a'
 done
 check "and in a time" refuses 2 '\x1b]0;title\x07' objectid make --time $'\e]0;title\a'
+check "a long quotation leaves room for the cause" refuses 2 'is not random, a number or a network' \
+	objectid machine "$(printf '\xc3\xa9%.0s' {1..40})"
 
 for args in '-n 18446744073709551615' "convert $id" "inspect $id" 'range @0' \
 	'make --time @0 -n 100000' --help --version; do

@@ -79,7 +79,9 @@ check "times out agree with date -u" times_agree_with_date
 for format in -Iseconds '+%Y/%-m/%-d %-H:%M:%S %z'; do
 	check "times in agree with date $format" ranges_agree_with_date "$format"
 done
-for format in -Ins +@%s '+%Y%m%dT%H%M%S%z' '+{"$date":{"$numberLong":"%s999"}}'; do
+for format in -Ins +@%s '+%Y%m%dT%H%M%S%z' '+{"$date":{"$numberLong":"%s999"}}' \
+	'+{"$date":%s999}' -R '+%a %b %e %r %z %Y' '+[%d/%b/%Y:%T %z]' '+%F %T.%N %z %Z' \
+	'+%a %b %d %Y %T GMT%z (%Z)' '+%A, %B %-d, %Y at %-I:%M:%S %p GMT%-:z'; do
 	check "a backfill agrees with date $format" rows_agree_with_date "$format"
 done
 

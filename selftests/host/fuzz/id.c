@@ -23,6 +23,7 @@ static void check_lenient(struct span text)
 	char hex[OBJECTID_HEX_LEN + 1];
 	struct objectid id, again;
 	const char *cause = parse_id(&id, text, HEX);
+	size_t count = 0;
 
 	assert(!cause == !objectid_parse(&again, text.at, text.len));
 	assert(digits.at >= text.at && digits.at + digits.len <= text.at + text.len);
@@ -31,7 +32,10 @@ static void check_lenient(struct span text)
 		return;
 	}
 	objectid_to_hex(&id, hex);
-	assert(digits.len == OBJECTID_HEX_LEN && !strncasecmp(hex, digits.at, digits.len));
+	for (size_t i = 0; i < digits.len; i++)
+		if (!strchr(" :-", digits.at[i]))
+			assert(count < OBJECTID_HEX_LEN && hex[count++] == tolower(digits.at[i]));
+	assert(count == OBJECTID_HEX_LEN);
 
 	/* Never a part of a longer number. */
 	assert(digits.at == text.at || !isxdigit((unsigned char)digits.at[-1]));

@@ -32,7 +32,9 @@ static void check_against_timegm(const uint8_t *data)
 
 static void check_round_trip(time_t time)
 {
-	static const char *const formats[] = { "%FT%TZ", "%Y/%m/%d %T", "%Y%m%dT%H%M%S%z" };
+	static const char *const formats[] = {
+		"%FT%TZ", "%Y/%m/%d %T", "%Y%m%dT%H%M%S%z", "%a %b %e %r UTC %Y", "%d/%b/%Y:%T %z",
+	};
 	struct parsed_time got;
 	char text[64];
 

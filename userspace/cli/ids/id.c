@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* One id from one line or argument. The library decides; this file finds the reason. */
 
-#include <ctype.h>
-#include <string.h>
-
-#include "ids.h"
+#include "take.h"
 
 static void count_ids(void *total, const struct objectid *ids, size_t count)
 {
@@ -64,6 +61,10 @@ static const char *why_not_hex(struct span text)
 	if (ids)
 		return because("%zu characters, not 24; convert --scan finds the id among them",
 			       text.len);
+	if (has_exponent(text))
+		return "a spreadsheet has turned the id into a number; import the column as text";
+	if (text.len > OBJECTID_HEX_LEN && !memcmp(text.at, "00000", 5) && memchr(text.at, ' ', 10))
+		return "a dump with offsets; use xxd -p -c12, or od -An -v -tx1 -w12";
 	if (is_uuid(text))
 		return "a UUID, not an id";
 	if (!objectid_from_xid(&id, text.at, text.len))

@@ -25,16 +25,20 @@ void print_ids(const struct objectid *ids, size_t count);
 char *id_to_base64(const struct objectid *id, char *at);
 bool id_from_base64(struct objectid *id, struct span text);
 
-/* id.c, calendar.c and time.c: a parser returns NULL, or why it refuses @text. */
+/* id.c, time.c and timestamp.c: a parser returns NULL, or why it refuses @text. */
+
+#define DAY_NUMBER "a spreadsheet's day number; format the column as YYYY-MM-DD HH:MM:SS, " \
+		   "or write @ before seconds"
 
 struct parsed_time {
 	uint32_t seconds;
 	const char *doubt;	/* NULL, or why something else may have been meant */
+	bool day_number;	/* it is what a spreadsheet makes of a date */
 };
 
 const char *parse_id(struct objectid *id, struct span text, enum format from);
 const char *parse_strict_id(struct objectid *id, struct span text);
-const char *parse_calendar(int64_t *time, struct span text);
+const char *parse_timestamp(int64_t *time, struct span text);
 const char *parse_time(struct parsed_time *parsed, struct span text, int64_t now);
 int64_t current_second(void);
 /* Warns of a doubtful time, and ends the program for a bad one. */

@@ -23,7 +23,8 @@ struct backfill {
 	struct objectid_fields next;
 	uint32_t *carry;	/* the part of @next that counts on when the counter is full */
 	uint32_t carries_left;
-	bool raw, warned;
+	uint64_t blanks;	/* lines that are rows only if another row follows */
+	bool warned;
 };
 
 static struct {
@@ -119,18 +120,26 @@ static int make_one_second(void)
 }
 
 /* An empty line holds the row's place. Raw ids have no such thing, so they must stop. */
-static void refuse_row(const struct backfill *backfill, struct line *line, const char *cause)
+static void refuse_row(struct line *line, const char *cause)
 {
 	struct span text = objectid_trim(line->text);
 
-	if (!text.len)
-		cause = "a blank line, where a time should be";
-	else if (memchr(text.at, '\r', text.len))
+	if (memchr(text.at, '\r', text.len))
 		cause = "a carriage return does not end a row; convert it with tr '\\r' '\\n'";
 	refuse_line(line, cause);
-	if (backfill->raw)
+	if (opts.format == RAW)
 		die(EXIT_FAILURE, "stopped there, because raw output cannot leave a row empty");
 	out_printf("\n");
+}
+
+static void refuse_blanks(struct backfill *backfill, struct line *next)
+{
+	for (; backfill->blanks; backfill->blanks--) {
+		struct line blank = { span_of(""), .number = next->number - backfill->blanks };
+
+		refuse_row(&blank, "a blank line, where a time should be");
+		next->refused = true;
+	}
 }
 
 static void make_row(void *context, struct line *line)
@@ -139,10 +148,17 @@ static void make_row(void *context, struct line *line)
 	const char *cause = "too long to be a time";
 	struct parsed_time time;
 
-	if (line->text.len <= LONGEST_LINE)
+	if (line->text.len <= LONGEST_LINE) {
+		if (!objectid_trim(line->text).len) {
+			backfill->blanks++;
+			return;
+		}
 		cause = parse_time(&time, line->text, current_second());
-	if (cause) {
-		refuse_row(backfill, line, cause);
+	}
+	refuse_blanks(backfill, line);
+	/* An argument gets away with a warning, but a column would be a file of 1970 ids. */
+	if (cause || time.day_number) {
+		refuse_row(line, cause ?: DAY_NUMBER);
 		return;
 	}
 	if (time.doubt && !backfill->warned) {
@@ -169,7 +185,6 @@ static int make_rows(void)
 	bool fixed = opts.has_machine && opts.has_pid;
 	struct backfill backfill = {
 		.next = draw_missing_parts(fixed ? COUNTERS / 2 : COUNTERS),
-		.raw = opts.format == RAW,
 	};
 
 	if (opts.has_count)

@@ -39,17 +39,41 @@ static const char *parse_relative(int64_t *time, struct span text, int64_t now)
 	return NULL;
 }
 
-/* The $numberLong in a $date. */
 static const char *parse_milliseconds(int64_t *time, struct span text)
 {
 	bool negative = take(&text, "-");
+	size_t digits = count_digits(text);
+	struct span rest = { text.at + digits, text.len - digits };
 
-	if (!text.len || count_digits(text) != text.len)
+	if (starts_with_any(rest, "."))
+		skip_fraction(&rest);
+	if (!digits || rest.len)
 		return "not a whole number of milliseconds";
 	*time = 0;
-	if (text.len > 3)
-		take_number(&text, 1, text.len - 3, time);
+	if (digits > 3)
+		take_number(&text, 1, digits - 3, time);
 	return negative ? TOO_EARLY : NULL;
+}
+
+/*
+ * Whether @before leads up to the bare argument of Date(), ISODate() or $date.
+ * Other calls, such as datetime.fromtimestamp(), may count seconds.
+ */
+static bool opens_date(struct span before)
+{
+	size_t end;
+
+	before = objectid_trim(before);
+	if (!before.len || !strchr("(:", before.at[before.len - 1]))
+		return false;
+	while (before.len && !isalpha((unsigned char)before.at[before.len - 1]))
+		before.len--;
+	for (end = before.len; before.len; before.len--)
+		if (!isalpha((unsigned char)before.at[before.len - 1]) &&
+		    before.at[before.len - 1] != '_')
+			break;
+	before = (struct span){ before.at + before.len, end - before.len };
+	return take_word(&before, "Date") || take_word(&before, "ISODate");
 }
 
 /* Digits such as 202401122253 with their marks put in, or NULL if that makes no time. */
@@ -63,7 +87,7 @@ static const char *as_calendar(const char *at, int digits)
 	snprintf(text, sizeof(text), "%.4s-%.2s-%.2s", at, at + 4, at + 6);
 	snprintf(text + 10, sizeof(text) - 10, "T%.2s:%.2s:%.2s", at + 8,
 		 digits > 10 ? at + 10 : "00", digits > 12 ? at + 12 : "00");
-	return parse_calendar(&time, span_of(text)) || time < 0 || time > UINT32_MAX ? NULL : text;
+	return parse_timestamp(&time, span_of(text)) || time < 0 || time > UINT32_MAX ? NULL : text;
 }
 
 /* Why the @digits at @at, which come to @value, cannot be taken for seconds. */
@@ -80,7 +104,7 @@ static const char *why_not_seconds(const char *at, int digits, int64_t value, bo
 			       digits == 16 ? "micro" : "nano", at);
 	if (marked)
 		return NULL;
-	if (digits == 8 && !parse_calendar(&(int64_t){ 0 }, (struct span){ at, 8 }))
+	if (digits == 8 && !parse_timestamp(&(int64_t){ 0 }, (struct span){ at, 8 }))
 		return because("a date or seconds? write %.4s-%.2s-%.2s or @%.8s",
 			       at, at + 4, at + 6, at);
 	if (digits == 8 || digits == 6 || (digits == 4 && value >= 1970 && value <= 2106))
@@ -102,7 +126,15 @@ static const char *doubt_seconds(const char *at, int digits, int64_t value)
 		       text, digits, at);
 }
 
-static const char *parse_absolute(int64_t *time, const char **doubt, struct span text)
+/* Too large for seconds. Twelve digits that start with a year may be a date and a time. */
+static bool is_milliseconds(const char *at, int digits)
+{
+	return *at != '0' &&
+	       (digits == 13 ||
+		(digits == 12 && (memcmp(at, "1970", 4) < 0 || memcmp(at, "2106", 4) > 0)));
+}
+
+static const char *parse_absolute(int64_t *time, struct parsed_time *parsed, struct span text)
 {
 	struct span number = text, rest;
 	bool marked = take(&number, "@");
@@ -112,35 +144,47 @@ static const char *parse_absolute(int64_t *time, const char **doubt, struct span
 
 	/* Without the @, 31.01 is more likely a day than a number with a fraction. */
 	rest = number;
-	if (take_number(&rest, 1, SIZE_MAX, time) && (marked || digits > 8))
+	if (take_number(&rest, 1, SIZE_MAX, time) && (marked || digits > 8 || digits == 5))
 		skip_fraction(&rest);
 
+	if (has_exponent(number))
+		return "a spreadsheet has rounded the number; export it again with all its digits";
 	if (rest.len || !number.len)
-		return parse_calendar(time, text);
+		return parse_timestamp(time, text);
 	if (negative)
 		return TOO_EARLY;
+	if (!marked && is_milliseconds(number.at, digits))
+		return parse_milliseconds(time, (struct span){ number.at, digits });
+
+	/* Spreadsheets count days from 1900, which makes five digits from 1927 to 2173. */
+	parsed->day_number = !marked && digits == 5;
+	if (parsed->day_number && number.len > 5)
+		return DAY_NUMBER;
 	cause = why_not_seconds(number.at, digits, *time, marked);
 	if (!cause && !marked)
-		*doubt = doubt_seconds(number.at, digits, *time);
+		parsed->doubt = doubt_seconds(number.at, digits, *time);
 	return cause;
 }
 
 const char *parse_time(struct parsed_time *parsed, struct span text, int64_t now)
 {
 	struct span inner = objectid_unwrap(text, "date", "date"), number = inner;
+	struct span before = { text.at, inner.at - text.at };
 	const char *cause;
 	int64_t time = 0;
 
-	if (memmem(text.at, inner.at - text.at, "$date", strlen("$date")))
+	if (memmem(before.at, before.len, "$date", strlen("$date")))
 		number = objectid_unwrap(inner, "numberlong", "numberlong");
 
-	parsed->doubt = NULL;
+	*parsed = (struct parsed_time){ 0 };
 	if (number.at != inner.at)
 		cause = parse_milliseconds(&time, number);
+	else if (opens_date(before) && !parse_milliseconds(&time, inner))
+		cause = NULL;
 	else if (take(&inner, "now"))
 		cause = parse_relative(&time, inner, now);
 	else
-		cause = parse_absolute(&time, &parsed->doubt, inner);
+		cause = parse_absolute(&time, parsed, inner);
 
 	if (cause)
 		return cause;

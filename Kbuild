@@ -1,9 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-ccflags-y := -I$(src)/module/uapi
-ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
-ccflags-y += -D'OBJECTID_VERSION=$(shell sed -n 's/^PACKAGE_VERSION=//p' $(src)/dkms.conf)'
+# Not $(src): inside a kernel's tree, what that is relative to depends on the kernel.
+objectid-dir := $(dir $(lastword $(MAKEFILE_LIST)))
 
-obj-m := objectid.o
-objectid-y := $(addprefix module/, main.o clock.o machine.o lane.o served.o page.o identity.o \
-				   lease.o device.o sysfs.o)
+ccflags-y := -I$(objectid-dir)module/uapi
+ccflags-y += -D'pr_fmt(fmt)=KBUILD_MODNAME ": " fmt'
+ccflags-y += -D'OBJECTID_VERSION=$(shell sed -n 's/^PACKAGE_VERSION=//p' $(objectid-dir)dkms.conf)'
+# For compat.h: the preprocessor cannot ask whether a function is declared.
+ccflags-y += $(shell grep -qs register_random_vmfork_notifier $(srctree)/include/linux/random.h && \
+		     echo -DOBJECTID_VMFORK_DECLARED)
+
+obj-$(if $(KBUILD_EXTMOD),m,$(CONFIG_OBJECTID)) := objectid.o
+objectid-y := $(addprefix module/, main.o params.o clock.o vmgenid.o machine.o lane.o served.o \
+				   page.o identity.o lease.o device.o sysfs.o)

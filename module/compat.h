@@ -16,10 +16,24 @@
 #define OBJECTID_HAVE_MMAP_PREPARE
 #endif
 
-/* Before 5.18 the clone notifier has no stubs. Macros override those it has. */
-#if !IS_ENABLED(CONFIG_VMGENID)
+/*
+ * CONFIG_VMGENID alone does not mean that there is a clone notifier: Amazon's 5.10
+ * has another driver of that name. These macros override any stubs.
+ */
+#if defined(OBJECTID_VMFORK_DECLARED) && IS_ENABLED(CONFIG_VMGENID)
+#define OBJECTID_HAVE_CLONE_REPORTS	1
+#else
+#define OBJECTID_HAVE_CLONE_REPORTS	0
 #define register_random_vmfork_notifier(nb)	((void)(nb), 0)
 #define unregister_random_vmfork_notifier(nb)	((void)(nb))
+#endif
+
+#if __has_include("linux/cc_platform.h")
+#include <linux/cc_platform.h>
+#define objectid_memory_is_encrypted()	cc_platform_has(CC_ATTR_MEM_ENCRYPT)
+#else
+#include <linux/mem_encrypt.h>
+#define objectid_memory_is_encrypted()	mem_encrypt_active()
 #endif
 
 #endif

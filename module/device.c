@@ -17,6 +17,7 @@
 #include "device.h"
 #include "lease.h"
 #include "page.h"
+#include "params.h"
 #include "sysfs.h"
 
 /* Ids on the stack for each copy, and ids between checks for a signal. */
@@ -198,35 +199,22 @@ static const struct file_operations objectid_fops = {
 
 static struct miscdevice objectid_device = {
 	.name	= "objectid",
-	.minor	= MISC_DYNAMIC_MINOR,
 	.mode	= 0444,
 	.fops	= &objectid_fops,
 	.groups	= objectid_groups,
 };
 
-static int set_minor(const char *text, const struct kernel_param *kp)
+int __init objectid_device_init(void)
 {
-	u8 minor;
+	int minor = objectid_params.minor;
+	int err;
 
-	if (kstrtou8(text, 10, &minor) || minor == MISC_DYNAMIC_MINOR) {
-		pr_err("minor=%s is not a number from 0 to %d\n", text, MISC_DYNAMIC_MINOR - 1);
-		return -EINVAL;
-	}
 	objectid_device.minor = minor;
-	return 0;
-}
-
-static const struct kernel_param_ops minor_ops = { .set = set_minor };
-module_param_cb(minor, &minor_ops, NULL, 0);
-MODULE_PARM_DESC(minor, "A fixed minor number; 243 to 254 are for local use (default: dynamic)");
-
-int objectid_device_init(void)
-{
-	int minor = objectid_device.minor;
-	int err = misc_register(&objectid_device);
-
+	err = misc_register(&objectid_device);
 	if (err == -EBUSY && minor != MISC_DYNAMIC_MINOR)
 		pr_err("minor=%d belongs to another device, see /proc/misc\n", minor);
+	if (!err)
+		objectid_sysfs_init(objectid_device.this_device);
 	return err;
 }
 

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The identity in effect: a machine field with its base, pid offset and lanes.
+ * The identity in effect, and every change of it.
  *
- * A number never serves a second twice, because its lanes go only after their
- * latest second is noted in served.c, and it comes back only with a floor above
- * that second.
+ * A number never serves a second twice, because it goes only with its latest
+ * second noted in served.c, and comes back only with a floor above that second.
  *
- * Root changes the identity by replacing the whole, so a claim never mixes two.
- * A clone may be reported from an interrupt, which can neither allocate lanes nor
- * wait for readers. So it changes the machine in place, and keeps the lanes.
+ * Root changes the field by replacing the whole identity. A clone is noticed
+ * inside a read or an interrupt, which can neither allocate lanes nor wait for
+ * readers. So it changes the machine in place, and keeps the lanes.
  */
 
 #include <linux/mutex.h>
@@ -16,55 +15,86 @@
 #include <linux/random.h>
 #include <linux/rcupdate.h>
 #include <linux/spinlock.h>
+#include <linux/sysfs.h>
+#include <linux/vmalloc.h>
 
 #include "clock.h"
-#include "compat.h"
 #include "identity.h"
 #include "lane.h"
 #include "page.h"
+#include "params.h"
 #include "served.h"
+#include "vmgenid.h"
+
+/**
+ * struct objectid_identity - a machine field with its counters
+ * @lanes: the counters
+ * @machine: what goes into their ids
+ */
+struct objectid_identity {
+	struct objectid_lanes lanes;
+	struct objectid_machine machine;
+};
 
 /* One change at a time, from its checks until the old field's second is noted. */
 static DEFINE_MUTEX(change_mutex);
 
 /*
- * Guards writes to @identity, its machine, @clones and the generation. A draw is
- * made and published under it, so none from before a clone's report outlives that.
+ * Guards writes to the four below, to the identity's machine and floor, to the
+ * generation and to the generation id that was seen. A draw is made and published
+ * under it, so none from before a clone outlives the clone's being noticed.
  */
 static DEFINE_SPINLOCK(identity_lock);
-static struct objectid_lanes __rcu *identity __read_mostly;
+static struct objectid_identity __rcu *identity __read_mostly;
+static bool started __read_mostly;
 static unsigned long clones;
+static struct kernfs_node *watched;
 
-static struct objectid_lanes *locked_identity(void)
+static time64_t load_second;
+
+static struct objectid_identity *locked_identity(void)
 {
 	return rcu_dereference_protected(identity, lockdep_is_held(&identity_lock));
+}
+
+static struct objectid_identity *alloc_identity(void)
+{
+	/* Not kvzalloc(), which would round the lanes up to a megabyte. */
+	struct objectid_identity *new = vzalloc(sizeof(*new));
+
+	if (new)
+		objectid_lanes_init(&new->lanes);
+	return new;
 }
 
 /* As objectid_lane_claim(). */
 int objectid_identity_claim(struct objectid_run *run, u32 want, time64_t *clock)
 {
+	struct objectid_identity *present;
 	int err;
 
 	rcu_read_lock();
-	err = objectid_lane_claim(rcu_dereference(identity), run, want, clock);
+	present = rcu_dereference(identity);
+	err = objectid_lane_claim(&present->lanes, &present->machine, run, want, clock);
 	rcu_read_unlock();
 	return err;
 }
 
 /* A random field has no floor, so avoid the present one and all that have a record. */
-static struct objectid_machine draw_random(void)
+static struct objectid_machine draw_random(const struct objectid_vmgenid *vm)
 {
 	struct objectid_machine machine;
 
 	do {
-		machine = objectid_machine_draw();
+		machine = objectid_machine_draw(vm);
 	} while (machine.id == locked_identity()->machine.id || objectid_served_until(machine.id));
 	return machine;
 }
 
-static struct objectid_machine draw_numbered(u32 number, enum objectid_source source)
+static struct objectid_machine draw_numbered(const struct objectid_vmgenid *vm, u32 number,
+					     enum objectid_source source)
 {
-	struct objectid_machine machine = objectid_machine_draw();
+	struct objectid_machine machine = objectid_machine_draw(vm);
 
 	lockdep_assert_held(&identity_lock);
 
@@ -73,104 +103,138 @@ static struct objectid_machine draw_numbered(u32 number, enum objectid_source so
 	return machine;
 }
 
-/* Returns the lanes that were in effect, for retire(). */
-static struct objectid_lanes *publish(struct objectid_lanes *lanes, struct objectid_machine machine)
+/* A claim that races with this may mix old and new parts. Its lane keeps it unique. */
+static void set_machine(struct objectid_machine machine)
 {
-	struct objectid_lanes *old = locked_identity();
+	struct objectid_machine *present = &locked_identity()->machine;
 
-	lanes->machine = machine;
-	rcu_assign_pointer(identity, lanes);
+	WRITE_ONCE(present->id, machine.id);
+	WRITE_ONCE(present->base, machine.base);
+	WRITE_ONCE(present->offset, machine.offset);
+	present->source = machine.source;
+
+	/*
+	 * Pairs with a claim's cmpxchg. Either the claim sees the new field, or
+	 * the caller's next look at the latest second sees the claim.
+	 */
+	smp_mb();
+}
+
+/* Ends every lease and every run that userspace keeps, and wakes whoever polls. */
+static void announce(void)
+{
+	lockdep_assert_held(&identity_lock);
+
 	objectid_generation_advance();
+	if (watched)
+		sysfs_notify_dirent(watched);
+}
+
+/* Returns the identity that was in effect, for retire(). */
+static struct objectid_identity *publish(struct objectid_identity *new,
+					 struct objectid_machine machine)
+{
+	struct objectid_identity *old = locked_identity();
+
+	new->machine = machine;
+	rcu_assign_pointer(identity, new);
+	announce();
 	return old;
 }
 
-static void retire(struct objectid_lanes *old)
+static void retire(struct objectid_identity *old)
 {
 	lockdep_assert_held(&change_mutex);
 
 	/* Only once no claim is under way is the latest second final. */
 	synchronize_rcu();
-	objectid_served_note(old->machine.id, objectid_lanes_latest(old));
+	objectid_served_note(old->machine.id, objectid_lanes_latest(&old->lanes));
 	pr_info("machine 0x%06x, was 0x%06x\n", objectid_identity_machine().id, old->machine.id);
-	objectid_lanes_free(old);
+	vfree(old);
 }
 
 static int randomize(void)
 {
-	struct objectid_lanes *old, *lanes = objectid_lanes_alloc();
+	struct objectid_identity *old, *new = alloc_identity();
 
-	if (!lanes)
+	if (!new)
 		return -ENOMEM;
 
 	spin_lock_irq(&identity_lock);
-	old = publish(lanes, draw_random());
+	old = publish(new, draw_random(&objectid_vmgenid_seen));
 	spin_unlock_irq(&identity_lock);
 
 	retire(old);
 	return 0;
 }
 
-static int check_unserved(u32 number, time64_t now)
+/* Every clone has a copy of the caller, and would take the same number. */
+static int refuse_in_clone(u32 number)
 {
-	u32 latest = max(objectid_served_until(number),
-			 objectid_served_until(OBJECTID_SERVED_OTHERS));
+	pr_warn("number 0x%06x refused: the VM was cloned meanwhile\n", number);
+	return -ECANCELED;
+}
 
-	if (now > U32_MAX) {
-		pr_warn("number 0x%06x refused: the clock is past 2106\n", number);
-		return -EOVERFLOW;
+/* The field is @number already. Only its lanes know what it has served, so they stay. */
+static int adopt(u32 number, u32 floor, unsigned long clones_before)
+{
+	bool cloned;
+
+	spin_lock_irq(&identity_lock);
+	cloned = clones != clones_before;
+	if (!cloned) {
+		locked_identity()->machine.source = OBJECTID_ASSIGNED;
+		WRITE_ONCE(locked_identity()->lanes.floor, floor);
+		announce();
 	}
-	if (latest && now <= latest) {
-		pr_warn("number 0x%06x refused: it may have served until second %u, and the clock is at %lld\n",
-			number, latest, now);
-		return -EBUSY;
-	}
+	spin_unlock_irq(&identity_lock);
+
+	if (cloned)
+		return refuse_in_clone(number);
+	pr_info("machine 0x%06x, now as an assigned number\n", number);
 	return 0;
 }
 
-/* Waits for the next second: another host may have given @number up in this one. */
-static int find_floor(u32 number, time64_t *floor)
+static int replace(u32 number, u32 floor, unsigned long clones_before)
 {
-	time64_t now = objectid_clock_now();
-	int err = check_unserved(number, now) ?: objectid_clock_wait(now);
+	struct objectid_identity *old = NULL, *new = alloc_identity();
+	const struct objectid_vmgenid *vm = &objectid_vmgenid_seen;
 
-	if (err)
-		return err;
+	if (!new)
+		return -ENOMEM;
+	new->lanes.floor = floor;
 
-	/* The wait also ends if the clock is set, in either direction. */
-	*floor = max(now + 1, objectid_clock_now());
-	return check_unserved(number, *floor);
+	spin_lock_irq(&identity_lock);
+	if (clones == clones_before)
+		old = publish(new, draw_numbered(vm, number, OBJECTID_ASSIGNED));
+	spin_unlock_irq(&identity_lock);
+
+	if (!old) {
+		vfree(new);
+		return refuse_in_clone(number);
+	}
+	retire(old);
+	return 0;
 }
 
 static int assign(u32 number, unsigned long clones_before)
 {
-	struct objectid_lanes *lanes, *old = NULL;
-	time64_t floor;
+	struct objectid_machine present = objectid_identity_machine();
+	u32 floor;
 	int err;
 
-	if (objectid_identity_machine().id == number)
+	if (objectid_identity_clones() != clones_before)
+		return refuse_in_clone(number);
+	if (present.id == number && present.source == OBJECTID_ASSIGNED)
 		return 0;
 
-	err = find_floor(number, &floor);
+	/* A clone that is made after this refresh loses the number before it serves an id. */
+	err = objectid_served_await(number, &floor) ?: objectid_identity_refresh(false);
 	if (err)
 		return err;
-	lanes = objectid_lanes_alloc();
-	if (!lanes)
-		return -ENOMEM;
-	lanes->floor = floor;
-
-	spin_lock_irq(&identity_lock);
-	if (clones == clones_before)
-		old = publish(lanes, draw_numbered(number, OBJECTID_ASSIGNED));
-	spin_unlock_irq(&identity_lock);
-
-	/* Every clone has a copy of this call, and would take the same number. */
-	if (!old) {
-		pr_warn("number 0x%06x refused: the VM was cloned meanwhile\n", number);
-		objectid_lanes_free(lanes);
-		return -ECANCELED;
-	}
-	retire(old);
-	return 0;
+	if (present.id == number)
+		return adopt(number, floor, clones_before);
+	return replace(number, floor, clones_before);
 }
 
 /* Return: 0, -ENOMEM or -ERESTARTSYS. A failure changes nothing. */
@@ -185,11 +249,15 @@ int objectid_identity_randomize(void)
 	return err;
 }
 
-/* Return: 0, -ENOMEM, -ERESTARTSYS, or a logged refusal: -EBUSY, -ECANCELED, -EOVERFLOW. */
-int objectid_identity_assign(u32 number)
+/**
+ * objectid_identity_assign() - make a number the machine field
+ * @number: the number
+ * @clones_before: the count of clones when @number was chosen
+ *
+ * Return: 0, -ENOMEM, -ERESTARTSYS, or a logged refusal: -EBUSY, -ECANCELED, -EOVERFLOW.
+ */
+int objectid_identity_assign(u32 number, unsigned long clones_before)
 {
-	/* Read before any wait, as a snapshot may be taken during one. */
-	unsigned long clones_before = objectid_identity_clones();
 	int err;
 
 	if (mutex_lock_interruptible(&change_mutex))
@@ -200,29 +268,38 @@ int objectid_identity_assign(u32 number)
 }
 
 /*
- * This walks every lane with interrupts off, which a rare event can afford. The lock
- * keeps the lanes from being retired, and has the old field noted by the time that
- * @clones shows the report.
+ * Any context. Of all who see one clone, the first acts and the rest wait for it.
+ * The lock also keeps the identity from being retired, and has the old field noted
+ * by the time that @clones shows the clone.
  */
-static int objectid_cloned(struct notifier_block *nb, unsigned long action, void *data)
+static void notice_clone(void)
 {
 	struct objectid_machine old, new;
 	struct objectid_lanes *lanes;
+	struct objectid_vmgenid vm;
 	unsigned long flags;
 
 	spin_lock_irqsave(&identity_lock, flags);
-	lanes = locked_identity();
-	old = lanes->machine;
-	new = old.source == OBJECTID_PARAMETER ? draw_numbered(old.id, old.source) : draw_random();
-	objectid_lanes_set_machine(lanes, new);
+	if (!objectid_vmgenid_is_new(&vm)) {
+		spin_unlock_irqrestore(&identity_lock, flags);
+		return;
+	}
+
+	lanes = &locked_identity()->lanes;
+	old = locked_identity()->machine;
+	new = old.source == OBJECTID_PARAMETER ? draw_numbered(&vm, old.id, old.source) :
+						 draw_random(&vm);
+	set_machine(new);
 
 	/* If the field stays, only the base parts the clones, and it applies as a second starts. */
 	if (new.id == old.id)
 		objectid_lanes_end_second(lanes);
 	else
 		objectid_served_note(old.id, objectid_lanes_latest(lanes));
-	objectid_generation_advance();
 	clones++;
+	announce();
+	/* Last: from here on, readers pass without taking the lock. */
+	objectid_vmgenid_mark_seen(&vm);
 	spin_unlock_irqrestore(&identity_lock, flags);
 
 	if (old.source == OBJECTID_PARAMETER)
@@ -232,10 +309,62 @@ static int objectid_cloned(struct notifier_block *nb, unsigned long action, void
 		pr_warn("VM cloned: machine 0x%06x; gave up the number 0x%06x\n", new.id, old.id);
 	else
 		pr_info("VM cloned: machine 0x%06x\n", new.id);
+}
+
+static int objectid_clone_reported(struct notifier_block *nb, unsigned long action, void *data)
+{
+	notice_clone();
 	return NOTIFY_OK;
 }
 
-static struct notifier_block clone_notifier = { .notifier_call = objectid_cloned };
+static struct notifier_block clone_notifier = { .notifier_call = objectid_clone_reported };
+
+/* The first draw. An earlier load with this machine_id= may have used @load_second. */
+static int start(bool nowait)
+{
+	const struct objectid_vmgenid *vm = &objectid_vmgenid_seen;
+	bool pinned = objectid_params.pinned, first;
+	u32 number = objectid_params.machine_id;
+	int err;
+
+	if (nowait && (!rng_is_initialized() || (pinned && objectid_clock_now() == load_second)))
+		return -EAGAIN;
+	err = wait_for_random_bytes();
+	if (!err && pinned)
+		err = objectid_clock_wait(load_second);
+	if (err)
+		return err;
+
+	spin_lock_irq(&identity_lock);
+	first = !started;
+	if (first) {
+		set_machine(pinned ? draw_numbered(vm, number, OBJECTID_PARAMETER) :
+				     draw_random(vm));
+		/* Pairs with the acquire in objectid_identity_refresh(). */
+		smp_store_release(&started, true);
+	}
+	spin_unlock_irq(&identity_lock);
+
+	if (first)
+		pr_info("machine 0x%06x\n", objectid_identity_machine().id);
+	return 0;
+}
+
+/**
+ * objectid_identity_refresh() - see to it that there is an identity, and that it is this VM's
+ * @nowait: fail rather than sleep. Only a built-in driver's first callers sleep.
+ *
+ * Return: 0, -EAGAIN or -ERESTARTSYS.
+ */
+int objectid_identity_refresh(bool nowait)
+{
+	/* Pairs with the release in start(). */
+	int err = likely(smp_load_acquire(&started)) ? 0 : start(nowait);
+
+	if (!err && unlikely(objectid_vmgenid_changed()))
+		notice_clone();
+	return err;
+}
 
 struct objectid_machine objectid_identity_machine(void)
 {
@@ -252,7 +381,7 @@ u32 objectid_identity_latest(void)
 	u32 latest;
 
 	rcu_read_lock();
-	latest = objectid_lanes_latest(rcu_dereference(identity));
+	latest = objectid_lanes_latest(&rcu_dereference(identity)->lanes);
 	rcu_read_unlock();
 	return latest;
 }
@@ -267,40 +396,47 @@ unsigned long objectid_identity_clones(void)
 	return count;
 }
 
-int objectid_identity_init(void)
+/* Has each change wake those who poll the sysfs file @node, and takes over its reference. */
+void objectid_identity_watch(struct kernfs_node *node)
 {
-	struct objectid_lanes *lanes;
-	u32 number;
-	bool pinned = objectid_machine_parameter(&number);
-	int err = wait_for_random_bytes();
+	spin_lock_irq(&identity_lock);
+	watched = node;
+	spin_unlock_irq(&identity_lock);
+}
 
-	/* An earlier load with this machine_id may have used the present second. */
-	if (!err && pinned)
-		err = objectid_clock_wait(objectid_clock_now());
-	if (err)
-		return err;
+int __init objectid_identity_init(void)
+{
+	struct objectid_identity *first = alloc_identity();
+	int err;
 
-	lanes = objectid_lanes_alloc();
-	if (!lanes)
+	if (!first)
 		return -ENOMEM;
-	RCU_INIT_POINTER(identity, lanes);
+	RCU_INIT_POINTER(identity, first);
+	load_second = objectid_clock_now();
 
-	/* Listen before the first draw, so that no clone keeps that draw. */
-	err = register_random_vmfork_notifier(&clone_notifier);
+	/* Watch for clones before the first draw, so that no clone keeps that draw. */
+	err = objectid_vmgenid_init(&clone_notifier);
 	if (err) {
-		objectid_lanes_free(lanes);
+		vfree(first);
 		return err;
 	}
 
-	spin_lock_irq(&identity_lock);
-	lanes->machine = pinned ? draw_numbered(number, OBJECTID_PARAMETER) : draw_random();
-	spin_unlock_irq(&identity_lock);
-	return 0;
+	/* A boot must not wait, so a built-in driver leaves that to its first caller. */
+	if (!IS_BUILTIN(CONFIG_OBJECTID)) {
+		err = start(false);
+		if (err)
+			objectid_identity_exit();
+	}
+	return err;
 }
 
 /* The device and its sysfs files are gone, so there is no reader and no change. */
 void objectid_identity_exit(void)
 {
-	unregister_random_vmfork_notifier(&clone_notifier);
-	objectid_lanes_free(rcu_dereference_protected(identity, true));
+	objectid_vmgenid_exit(&clone_notifier);
+	/* Removing a file does not wake those who poll it. */
+	if (watched)
+		sysfs_notify_dirent(watched);
+	sysfs_put(watched);
+	vfree(rcu_dereference_protected(identity, true));
 }

@@ -7,12 +7,18 @@
 #include "machine.h"
 #include "run.h"
 
+struct kernfs_node;
+
 int objectid_identity_init(void);
+void objectid_identity_watch(struct kernfs_node *node);
 void objectid_identity_exit(void);
+
+/* Each call from userspace starts with this one. */
+int objectid_identity_refresh(bool nowait);
 
 int objectid_identity_claim(struct objectid_run *run, u32 want, time64_t *clock);
 int objectid_identity_randomize(void);
-int objectid_identity_assign(u32 number);
+int objectid_identity_assign(u32 number, unsigned long clones_before);
 
 struct objectid_machine objectid_identity_machine(void);
 u32 objectid_identity_latest(void);

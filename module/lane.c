@@ -14,7 +14,6 @@
 #include <linux/pid.h>
 #include <linux/random.h>
 #include <linux/sched.h>
-#include <linux/vmalloc.h>
 
 #include "clock.h"
 #include "lane.h"
@@ -41,9 +40,9 @@ static u64 stamp_of(time64_t now)
  * The base stays the same from second to second, so that two hosts that share a
  * machine field stay apart. The jitter blurs how many this second has had.
  */
-static u32 first_counter(const struct objectid_lanes *lanes)
+static u32 first_counter(const struct objectid_machine *machine)
 {
-	return READ_ONCE(lanes->machine.base) + get_random_u32() % JITTER;
+	return READ_ONCE(machine->base) + get_random_u32() % JITTER;
 }
 
 /*
@@ -54,6 +53,37 @@ static u32 first_counter(const struct objectid_lanes *lanes)
 static bool is_used_up(u32 next, const u8 *spender, u8 caller)
 {
 	return next >= RESERVE_START && (next >= COUNTER_END || READ_ONCE(*spender) == caller);
+}
+
+/* Only the first lane to reach a second writes here, so claims do not fight over it. */
+static void raise_latest(struct objectid_lanes *lanes, s64 second)
+{
+	s64 latest = atomic64_read(&lanes->latest);
+
+	do {
+		if (latest >= second)
+			return;
+	} while (!atomic64_try_cmpxchg_relaxed(&lanes->latest, &latest, second));
+}
+
+/* Uses up the second of a stale lane, so that its next id counts from the present base. */
+static void end_second(struct objectid_lanes *lanes, atomic64_t *lane, u16 process)
+{
+	unsigned long flags;
+
+	spin_lock_irqsave(&lanes->stale_lock, flags);
+	if (test_bit(process, lanes->stale)) {
+		u64 old;
+
+		/* Always change the word, to fail a claim that has read the old base. */
+		do {
+			old = atomic64_read(lane);
+		} while (atomic64_cmpxchg_relaxed(lane, old, (old | COUNTER_END) ^ 1) != old);
+
+		/* A claim that finds the bit clear must not get its cmpxchg in before that. */
+		clear_bit_unlock(process, lanes->stale);
+	}
+	spin_unlock_irqrestore(&lanes->stale_lock, flags);
 }
 
 static void note_ahead(struct objectid_lanes *lanes, time64_t lead)
@@ -67,6 +97,7 @@ static void note_ahead(struct objectid_lanes *lanes, time64_t lead)
 /**
  * objectid_lane_claim() - take a run from the calling process's lane
  * @lanes: the lanes in effect
+ * @machine: what goes into their ids. A clone changes it under the caller.
  * @run: the run, of at least one id
  * @want: the most ids to take
  * @clock: the clock's second that decided the outcome
@@ -74,17 +105,21 @@ static void note_ahead(struct objectid_lanes *lanes, time64_t lead)
  * Return: 0, -EAGAIN if the lane is used up while the clock stays at @clock,
  * or -EOVERFLOW if the second does not fit an id.
  */
-int objectid_lane_claim(struct objectid_lanes *lanes, struct objectid_run *run, u32 want,
-			time64_t *clock)
+int objectid_lane_claim(struct objectid_lanes *lanes, const struct objectid_machine *machine,
+			struct objectid_run *run, u32 want, time64_t *clock)
 {
 	pid_t tgid = task_tgid_nr(current);
-	u16 process = tgid + READ_ONCE(lanes->machine.offset);
+	u16 process = tgid + READ_ONCE(machine->offset);
 	/* Neighbouring pids are often busy together: keep them 128 bytes apart. */
 	atomic64_t *lane = &lanes->words[rol16(process, 4)];
 	u8 *spender = &lanes->spenders[process], caller = tgid >> 16;
 	u64 old, new, second, stamp;
+	time64_t now, floor = READ_ONCE(lanes->floor);
 	u32 next, count;
-	time64_t now;
+	bool expired;
+
+	if (unlikely(test_bit(process, lanes->stale)))
+		end_second(lanes, lane, process);
 
 	do {
 		/*
@@ -98,14 +133,15 @@ int objectid_lane_claim(struct objectid_lanes *lanes, struct objectid_run *run, 
 		second = FIELD_GET(LANE_SECOND, old);
 		next = FIELD_GET(LANE_NEXT, old);
 		stamp = FIELD_GET(LANE_STAMP, old);
+		expired = !old || now > second || floor > second;
 
-		if (now > second || !old || is_used_up(next, spender, caller)) {
+		if (expired || is_used_up(next, spender, caller)) {
 			/*
 			 * A used-up lane that is ahead of the clock cannot wait for the
 			 * clock to pass it. It moves on by a second whenever the clock does.
 			 */
-			if (now > second || !old)
-				second = max(now, lanes->floor);
+			if (expired)
+				second = max(now, floor);
 			else if (now < second && stamp != stamp_of(now))
 				second++;
 			else
@@ -114,7 +150,8 @@ int objectid_lane_claim(struct objectid_lanes *lanes, struct objectid_run *run, 
 			if (second > U32_MAX)
 				return -EOVERFLOW;
 			stamp = stamp_of(now);
-			next = first_counter(lanes);
+			next = first_counter(machine);
+			raise_latest(lanes, second);
 		}
 
 		count = min(want, (next < RESERVE_START ? RESERVE_START : COUNTER_END) - next);
@@ -129,51 +166,30 @@ int objectid_lane_claim(struct objectid_lanes *lanes, struct objectid_run *run, 
 	if (second > now)
 		note_ahead(lanes, second - now);
 
-	/* The machine field is read after the cmpxchg: see objectid_lanes_set_machine(). */
+	/* The machine field is read after the cmpxchg: see set_machine() in identity.c. */
 	run->seconds = cpu_to_be32(second);
-	run->middle = cpu_to_be32(READ_ONCE(lanes->machine.id) << 8 | process >> 8);
+	run->middle = cpu_to_be32(READ_ONCE(machine->id) << 8 | process >> 8);
 	run->tail = (u32)process << 24 | next;
 	run->count = count;
 	return 0;
 }
 
-/* A claim that races with this may mix old and new parts. Its lane keeps it unique. */
-void objectid_lanes_set_machine(struct objectid_lanes *lanes, struct objectid_machine machine)
-{
-	WRITE_ONCE(lanes->machine.id, machine.id);
-	WRITE_ONCE(lanes->machine.base, machine.base);
-	WRITE_ONCE(lanes->machine.offset, machine.offset);
-	lanes->machine.source = machine.source;
-
-	/*
-	 * Pairs with a claim's cmpxchg. Either the claim sees the new field, or
-	 * the caller's next look at the lanes sees the claim.
-	 */
-	smp_mb();
-}
-
-/* Use up each lane's second, so that its next id counts from the present base. */
+/* Any context. Each lane's next claim does the work, as a walk would take too long here. */
 void objectid_lanes_end_second(struct objectid_lanes *lanes)
 {
+	unsigned long flags;
 	unsigned int i;
 
-	/*
-	 * No claim leaves all these bits set, so one that has read the old base
-	 * fails its cmpxchg, unless the lane was idle since the last clone.
-	 */
-	for (i = 0; i < OBJECTID_NR_LANES; i++)
-		atomic64_or(LANE_NEXT, &lanes->words[i]);
+	spin_lock_irqsave(&lanes->stale_lock, flags);
+	for (i = 0; i < ARRAY_SIZE(lanes->stale); i++)
+		WRITE_ONCE(lanes->stale[i], ~0UL);
+	spin_unlock_irqrestore(&lanes->stale_lock, flags);
 }
 
-/* The latest second of any lane, or 0. A scan here spares each claim a shared word. */
+/* The latest second of any lane, or 0. */
 u32 objectid_lanes_latest(const struct objectid_lanes *lanes)
 {
-	u64 highest = 0;
-	unsigned int i;
-
-	for (i = 0; i < OBJECTID_NR_LANES; i++)
-		highest = max_t(u64, highest, atomic64_read(&lanes->words[i]));
-	return FIELD_GET(LANE_SECOND, highest);
+	return atomic64_read(&lanes->latest);
 }
 
 /* How many claims found their lane ahead of the clock. */
@@ -188,21 +204,11 @@ unsigned long objectid_lanes_ahead(void)
 	return sum;
 }
 
-struct objectid_lanes *objectid_lanes_alloc(void)
+/* @lanes must be all zeros. */
+void objectid_lanes_init(struct objectid_lanes *lanes)
 {
-	/* Not kvzalloc(), which would round 576 KiB up to a megabyte. */
-	struct objectid_lanes *lanes = vzalloc(sizeof(*lanes));
-
-	if (!lanes)
-		return NULL;
-
+	spin_lock_init(&lanes->stale_lock);
 	ratelimit_state_init(&lanes->warning, WARN_INTERVAL, 1);
 	/* No "callbacks suppressed": the ahead file has that count. */
 	ratelimit_set_flags(&lanes->warning, RATELIMIT_MSG_ON_RELEASE);
-	return lanes;
-}
-
-void objectid_lanes_free(struct objectid_lanes *lanes)
-{
-	vfree(lanes);
 }

@@ -6,6 +6,7 @@
 #include <linux/cache.h>
 #include <linux/limits.h>
 #include <linux/ratelimit.h>
+#include <linux/spinlock.h>
 #include <linux/time64.h>
 
 #include "machine.h"
@@ -14,29 +15,31 @@
 #define OBJECTID_NR_LANES	(U16_MAX + 1)
 
 /**
- * struct objectid_lanes - the counters of one machine field
- * @words: a lane for each process field
+ * struct objectid_lanes - a counter for each process field
+ * @words: the lanes
  * @spenders: for each lane, the high bits of the tgid that last reached its reserve
- * @machine: what goes into their ids. A reported clone changes it under readers.
- * @floor: no lane starts below this second
+ * @stale: the lanes whose next claim must end their second first
+ * @latest: no lane is past this second
+ * @floor: no claim gets a second below this
+ * @stale_lock: guards writes to @stale
  * @warning: paces the warning about ids that are ahead of the clock
  */
 struct objectid_lanes {
 	atomic64_t words[OBJECTID_NR_LANES];
 	u8 spenders[OBJECTID_NR_LANES];
-	struct objectid_machine machine;
-	time64_t floor;
+	DECLARE_BITMAP(stale, OBJECTID_NR_LANES);
+	atomic64_t latest;
+	u32 floor;
+	spinlock_t stale_lock;
 	struct ratelimit_state warning ____cacheline_aligned_in_smp;
 };
 
-struct objectid_lanes *objectid_lanes_alloc(void);
-void objectid_lanes_free(struct objectid_lanes *lanes);
-void objectid_lanes_set_machine(struct objectid_lanes *lanes, struct objectid_machine machine);
+void objectid_lanes_init(struct objectid_lanes *lanes);
 void objectid_lanes_end_second(struct objectid_lanes *lanes);
 u32 objectid_lanes_latest(const struct objectid_lanes *lanes);
 unsigned long objectid_lanes_ahead(void);
 
-int objectid_lane_claim(struct objectid_lanes *lanes, struct objectid_run *run, u32 want,
-			time64_t *clock);
+int objectid_lane_claim(struct objectid_lanes *lanes, const struct objectid_machine *machine,
+			struct objectid_run *run, u32 want, time64_t *clock);
 
 #endif

@@ -19,6 +19,7 @@
 #include "identity.h"
 #include "lease.h"
 #include "page.h"
+#include "vmgenid.h"
 
 #define LEASE_MAX	1024U
 
@@ -118,6 +119,11 @@ int objectid_take(struct objectid_run *run, u32 want, unsigned int flags)
 	int err;
 
 	do {
+		/* After a wait too, as a snapshot may be taken during one. */
+		err = objectid_identity_refresh(flags & OBJECTID_TAKE_NOWAIT);
+		if (err)
+			break;
+
 		err = try_take(run, want, flags & OBJECTID_TAKE_SYNC, &clock);
 		if (err != -EAGAIN || (flags & OBJECTID_TAKE_NOWAIT))
 			break;
@@ -138,7 +144,8 @@ struct objectid_run objectid_take_leased(void)
 
 	local_lock(&leases.lock);
 	lease = this_cpu_ptr(&leases);
-	if (likely(lease->run.count && is_current(lease, now)))
+	/* The generation id comes first: once that is seen, the generation has advanced. */
+	if (likely(!objectid_vmgenid_changed() && lease->run.count && is_current(lease, now)))
 		run = objectid_run_split(&lease->run, 1);
 	local_unlock(&leases.lock);
 

@@ -6,6 +6,8 @@
 
 #define OBJECTID_MACHINE_MAX	0xffffff
 
+struct objectid_vmgenid;
+
 enum objectid_source {
 	OBJECTID_RANDOM,
 	OBJECTID_PARAMETER,
@@ -26,8 +28,6 @@ struct objectid_machine {
 	enum objectid_source source;
 };
 
-int objectid_machine_parse(const char *text, u32 *id);
-bool objectid_machine_parameter(u32 *id);
-struct objectid_machine objectid_machine_draw(void);
+struct objectid_machine objectid_machine_draw(const struct objectid_vmgenid *vm);
 
 #endif

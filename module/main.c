@@ -4,6 +4,7 @@
  *
  * Ids flow from the clock and machine.c through lane.c (no repeats), identity.c
  * (changes of the machine field) and lease.c (speed and order) to device.c.
+ * vmgenid.c tells of a clone, and served.c what a number has served.
  * docs/design.md defines the terms and gives the reasons.
  */
 
@@ -12,10 +13,16 @@
 #include "device.h"
 #include "identity.h"
 #include "page.h"
+#include "params.h"
 
 static int __init objectid_init(void)
 {
 	int err;
+
+	if (objectid_params.refused) {
+		pr_err("no device, because a parameter has a bad value\n");
+		return -EINVAL;
+	}
 
 	err = objectid_page_init();
 	if (err)
@@ -26,8 +33,6 @@ static int __init objectid_init(void)
 	err = objectid_device_init();
 	if (err)
 		goto exit_identity;
-
-	pr_info("machine 0x%06x\n", objectid_identity_machine().id);
 	return 0;
 
 exit_identity:

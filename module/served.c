@@ -12,6 +12,7 @@
 #include <linux/spinlock.h>
 #include <linux/sysfs.h>
 
+#include "clock.h"
 #include "served.h"
 
 /* A record whose second is 0 is free. */
@@ -20,7 +21,7 @@ struct record {
 	u32 second;
 };
 
-/* A clone may be reported from an interrupt. */
+/* A clone may be noticed in an interrupt. */
 static DEFINE_SPINLOCK(served_lock);
 static struct record records[OBJECTID_SERVED_MAX];
 static struct record others = { .id = OBJECTID_SERVED_OTHERS };
@@ -85,6 +86,45 @@ u32 objectid_served_until(u32 id)
 	second = record->id == id ? record->second : 0;
 	spin_unlock_irqrestore(&served_lock, flags);
 	return second;
+}
+
+static int check_unserved(u32 number, time64_t now)
+{
+	u32 latest = max(objectid_served_until(number),
+			 objectid_served_until(OBJECTID_SERVED_OTHERS));
+
+	if (now > U32_MAX) {
+		pr_warn("number 0x%06x refused: the clock is past 2106\n", number);
+		return -EOVERFLOW;
+	}
+	if (latest && now <= latest) {
+		pr_warn("number 0x%06x refused: it may have served until second %u, and the clock is at %lld\n",
+			number, latest, now);
+		return -EBUSY;
+	}
+	return 0;
+}
+
+/**
+ * objectid_served_await() - wait for a second from which a number may serve
+ * @number: the number
+ * @floor: that second. It is never the present one, as another host may have just
+ *	given @number up.
+ *
+ * Return: 0, -ERESTARTSYS, or a logged refusal: -EBUSY or -EOVERFLOW.
+ */
+int objectid_served_await(u32 number, u32 *floor)
+{
+	time64_t now = objectid_clock_now();
+	int err = check_unserved(number, now) ?: objectid_clock_wait(now);
+
+	if (err)
+		return err;
+
+	/* The wait also ends if the clock is set, in either direction. */
+	now = max(now + 1, objectid_clock_now());
+	*floor = now;
+	return check_unserved(number, now);
 }
 
 /* A line for each record, into a sysfs buffer. */

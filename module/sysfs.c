@@ -7,38 +7,56 @@
 #include <linux/device.h>
 #include <linux/string.h>
 
+#include "compat.h"
 #include "identity.h"
 #include "lane.h"
 #include "lease.h"
+#include "params.h"
 #include "served.h"
 #include "sysfs.h"
+#include "vmgenid.h"
 
 /* The root of a user namespace may have a writable /sys, and does not count. */
-static int check_write(const char *buf, size_t count)
+static int begin_write(const char *buf, size_t count)
 {
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
-	return strlen(buf) == count ? 0 : -EINVAL;
+	return strlen(buf) == count ? objectid_identity_refresh(false) : -EINVAL;
 }
 
 static ssize_t machine_id_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "0x%06x\n", objectid_identity_machine().id);
+	return objectid_identity_refresh(false) ?:
+	       sysfs_emit(buf, "0x%06x\n", objectid_identity_machine().id);
+}
+
+/* "NUMBER", or "NUMBER clones=COUNT" from a caller that chose it when "clones" showed COUNT. */
+static int assign(const char *buf)
+{
+	/* Read before any wait, as a snapshot may be taken during one. */
+	unsigned long clones = objectid_identity_clones();
+	const char *condition = strchr(buf, ' ');
+	char text[16];
+	u32 number;
+
+	if (condition) {
+		size_t len = condition - buf, prefix = str_has_prefix(condition, " clones=");
+
+		if (len >= sizeof(text) || !prefix || kstrtoul(condition + prefix, 10, &clones))
+			return -EINVAL;
+		strscpy(text, buf, len + 1);
+		buf = text;
+	}
+	return objectid_parse_number(buf, &number) ?: objectid_identity_assign(number, clones);
 }
 
 static ssize_t machine_id_store(struct device *dev, struct device_attribute *attr,
 				const char *buf, size_t count)
 {
-	int err = check_write(buf, count);
-	u32 number;
+	int err = begin_write(buf, count);
 
-	if (err)
-		return err;
-
-	if (sysfs_streq(buf, "random"))
-		err = objectid_identity_randomize();
-	else
-		err = objectid_machine_parse(buf, &number) ?: objectid_identity_assign(number);
+	if (!err)
+		err = sysfs_streq(buf, "random") ? objectid_identity_randomize() : assign(buf);
 	return err ?: (ssize_t)count;
 }
 static DEVICE_ATTR_RW(machine_id);
@@ -51,19 +69,21 @@ static ssize_t machine_source_show(struct device *dev, struct device_attribute *
 		[OBJECTID_ASSIGNED]	= "assigned",
 	};
 
-	return sysfs_emit(buf, "%s\n", names[objectid_identity_machine().source]);
+	return objectid_identity_refresh(false) ?:
+	       sysfs_emit(buf, "%s\n", names[objectid_identity_machine().source]);
 }
 static DEVICE_ATTR_RO(machine_source);
 
 static ssize_t latest_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%u\n", objectid_identity_latest());
+	return objectid_identity_refresh(false) ?:
+	       sysfs_emit(buf, "%u\n", objectid_identity_latest());
 }
 static DEVICE_ATTR_RO(latest);
 
 static ssize_t served_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return objectid_served_show(buf);
+	return objectid_identity_refresh(false) ?: objectid_served_show(buf);
 }
 
 /* One line as it is shown, to bring back what an earlier load knew. Second 0 forgets. */
@@ -72,7 +92,7 @@ static ssize_t served_store(struct device *dev, struct device_attribute *attr, c
 {
 	u32 id = OBJECTID_SERVED_OTHERS, second;
 	char line[32], *rest = line;
-	int err = check_write(buf, count);
+	int err = begin_write(buf, count);
 
 	if (err)
 		return err;
@@ -81,7 +101,7 @@ static ssize_t served_store(struct device *dev, struct device_attribute *attr, c
 
 	strsep(&rest, " ");
 	if (!rest || kstrtou32(rest, 10, &second) ||
-	    (strcmp(line, "others") && objectid_machine_parse(line, &id)))
+	    (strcmp(line, "others") && objectid_parse_number(line, &id)))
 		return -EINVAL;
 
 	if (second)
@@ -94,15 +114,22 @@ static DEVICE_ATTR_RW(served);
 
 static ssize_t clones_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%lu\n", objectid_identity_clones());
+	return objectid_identity_refresh(false) ?:
+	       sysfs_emit(buf, "%lu\n", objectid_identity_clones());
 }
 static DEVICE_ATTR_RO(clones);
 
 static ssize_t clone_reports_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return sysfs_emit(buf, "%d\n", IS_ENABLED(CONFIG_VMGENID));
+	return sysfs_emit(buf, "%d\n", OBJECTID_HAVE_CLONE_REPORTS);
 }
 static DEVICE_ATTR_RO(clone_reports);
+
+static ssize_t clone_detection_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", objectid_vmgenid_detection());
+}
+static DEVICE_ATTR_RO(clone_detection);
 
 static ssize_t waits_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
@@ -123,6 +150,7 @@ static struct attribute *objectid_attrs[] = {
 	&dev_attr_served.attr,
 	&dev_attr_clones.attr,
 	&dev_attr_clone_reports.attr,
+	&dev_attr_clone_detection.attr,
 	&dev_attr_waits.attr,
 	&dev_attr_ahead.attr,
 	NULL
@@ -131,3 +159,8 @@ static struct attribute *objectid_attrs[] = {
 static const struct attribute_group objectid_group = { .attrs = objectid_attrs };
 
 const struct attribute_group *objectid_groups[] = { &objectid_group, NULL };
+
+void __init objectid_sysfs_init(struct device *dev)
+{
+	objectid_identity_watch(sysfs_get_dirent(dev->kobj.sd, dev_attr_machine_id.attr.name));
+}

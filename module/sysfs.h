@@ -6,4 +6,6 @@
 
 extern const struct attribute_group *objectid_groups[];
 
+void objectid_sysfs_init(struct device *dev);
+
 #endif

@@ -2,6 +2,7 @@
 /* Changing the machine field of a running module. */
 
 #include <linux/capability.h>
+#include <poll.h>
 
 #include "test.h"
 
@@ -127,7 +128,7 @@ TEST_F(disruptive, machine_id_parameter_can_be_changed_too)
 	close(self->fd);
 	reload_module("machine_id=7");
 	ASSERT_EQ(0, renumber("7"));
-	EXPECT_STREQ("parameter\n", read_text(SYSFS "machine_source"));
+	EXPECT_STREQ("assigned\n", read_text(SYSFS "machine_source"));
 	ASSERT_EQ(0, renumber("random"));
 	EXPECT_STREQ("random\n", read_text(SYSFS "machine_source"));
 	EXPECT_NE(7, machine_of(read_id(open_device(0))));
@@ -147,6 +148,8 @@ TEST_F(disruptive, number_in_effect_and_bad_text_change_nothing)
 	static const char *const bad[] = {
 		"\n", "0x1000000", "4294967303", "-1", "+8", "010", "64d6ed", " 8", "8 ", "8\r\n",
 		"8\n9", "0x", "Random", "randomly", "random\n\n", "10.0.0.0/8",
+		"8 0", "8 clones=", "8 clones=x", "8  clones=0", " clones=0", "random clones=0",
+		"00000000000000008 clones=0",
 	};
 	int fd = open(SYSFS "machine_id", O_WRONLY);
 	struct objectid before, after;
@@ -168,6 +171,43 @@ TEST_F(disruptive, number_in_effect_and_bad_text_change_nothing)
 	EXPECT_EQ(7, machine_of(after));
 	EXPECT_TRUE(below(before, after));
 	EXPECT_EQ(first, generation(self->fd));
+}
+
+TEST_F(disruptive, number_is_taken_only_with_the_right_count_of_clones)
+{
+	EXPECT_EQ(ECANCELED, renumber("7 clones=1"));
+	EXPECT_STREQ("random\n", read_text(SYSFS "machine_source"));
+	EXPECT_EQ(0, renumber("0x000007 clones=0\n"));
+	EXPECT_EQ(7, machine_of(read_id(self->fd)));
+}
+
+/* Whether a poll of machine_id that is already asleep ends when @act has run. */
+static bool wakes_poll(int (*act)(void))
+{
+	struct pollfd file = { open(SYSFS "machine_id", O_RDONLY), POLLPRI };
+	char text[16];
+	pid_t poller;
+
+	must(read(file.fd, text, sizeof(text)) > 0 && !poll(&file, 1, 0));
+	in_child(poller, fork()) {
+		alarm(60);
+		must(poll(&file, 1, -1) == 1);
+	}
+	usleep(300000);
+	must(!act());
+	return succeeded(poller);
+}
+
+static int randomize(void)
+{
+	return renumber("random");
+}
+
+TEST_F(disruptive, change_and_unloading_wake_a_poll_of_machine_id)
+{
+	close(self->fd);
+	EXPECT_TRUE(wakes_poll(randomize));
+	EXPECT_TRUE(wakes_poll(unload_module));
 }
 
 TEST_F(disruptive, signal_ends_the_wait_and_changes_nothing)

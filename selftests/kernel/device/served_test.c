@@ -61,6 +61,45 @@ TEST_F(disruptive, random_field_cannot_come_back_as_a_number_either)
 	EXPECT_EQ(EBUSY, assign_number(field));
 }
 
+TEST_F(disruptive, present_field_is_assigned_with_its_counters_and_a_floor)
+{
+	int64_t start = now();
+	struct objectid old, new;
+	pid_t child;
+
+	step_clock(HOUR);
+	old = take_burst(self->fd).last;
+	set_clock(start);
+	ASSERT_EQ(0, assign_number(machine_of(old)));
+	EXPECT_STREQ("assigned\n", read_text(SYSFS "machine_source"));
+	new = read_id(self->fd);
+	EXPECT_EQ(machine_of(old), machine_of(new));
+	EXPECT_TRUE(below(old, new));
+
+	step_clock(-HOUR);
+	in_child(child, fork())
+		must(seconds_of(read_id(self->fd)) > start);
+	EXPECT_TRUE(succeeded(child));
+}
+
+TEST_F(disruptive, machine_id_parameter_is_assigned_only_above_its_old_seconds)
+{
+	int64_t latest;
+
+	close(self->fd);
+	reload_module("machine_id=7");
+	self->fd = open_device(0);
+	latest = seconds_of(read_id(self->fd)) + HOUR;
+	ASSERT_EQ(0, note_served("7", latest));
+	EXPECT_EQ(EBUSY, renumber("7"));
+	EXPECT_STREQ("parameter\n", read_text(SYSFS "machine_source"));
+
+	set_clock(latest + 1);
+	ASSERT_EQ(0, renumber("7"));
+	step_clock(-2 * HOUR);
+	EXPECT_LT(latest, (int64_t)seconds_of(read_id(self->fd)));
+}
+
 TEST_F(disruptive, returning_number_stays_above_its_old_seconds)
 {
 	struct burst old, new;

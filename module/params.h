@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef OBJECTID_PARAMS_H
+#define OBJECTID_PARAMS_H
+
+#include <linux/types.h>
+
+/**
+ * struct objectid_params - the parameters, which are fixed before the driver starts
+ * @machine_id: the machine field, if @pinned
+ * @pinned: machine_id= was given
+ * @mask_pid: add a secret offset to the process field
+ * @minor: the device's minor number, or MISC_DYNAMIC_MINOR
+ * @refused: one of them had a bad value
+ */
+struct objectid_params {
+	u32 machine_id;
+	bool pinned;
+	bool mask_pid;
+	u8 minor;
+	bool refused;
+};
+
+extern struct objectid_params objectid_params;
+
+int objectid_parse_number(const char *text, u32 *number);
+
+#endif

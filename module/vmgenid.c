@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The VM's generation id: 16 bytes of guest memory that the hypervisor rewrites
+ * before any CPU of a clone runs.
+ *
+ * The kernel's own report of that comes too late for a busy reader, and on many
+ * kernels not at all. So where ACPI says where the bytes are, each read compares
+ * them, and the report is only one more occasion to compare. Elsewhere the report
+ * is all there is.
+ */
+
+#include <linux/acpi.h>
+#include <linux/io.h>
+#include <linux/of.h>
+#include <linux/slab.h>
+
+#include "compat.h"
+#include "vmgenid.h"
+
+struct objectid_vmgenid objectid_vmgenid_seen __read_mostly;
+const struct objectid_vmgenid *objectid_vmgenid_live __read_mostly = &objectid_vmgenid_seen;
+
+/* The firmware describes a generation id, whether or not it could be mapped. */
+static bool offered;
+
+static bool is_mapped(void)
+{
+	return objectid_vmgenid_live != &objectid_vmgenid_seen;
+}
+
+#ifdef CONFIG_ACPI
+/* ADDR returns the low and the high half of the address. Return: that, or 0. */
+static u64 __init address_of(acpi_handle device)
+{
+	struct acpi_buffer result = { ACPI_ALLOCATE_BUFFER };
+	union acpi_object *object, *halves;
+	u64 address = 0;
+
+	if (ACPI_FAILURE(acpi_evaluate_object(device, "ADDR", NULL, &result)))
+		return 0;
+
+	object = result.pointer;
+	if (object && object->type == ACPI_TYPE_PACKAGE && object->package.count == 2) {
+		halves = object->package.elements;
+		if (halves[0].type == ACPI_TYPE_INTEGER && halves[1].type == ACPI_TYPE_INTEGER)
+			address = halves[0].integer.value | halves[1].integer.value << 32;
+	}
+	kfree(object);
+	return address;
+}
+
+static acpi_status __init map_device(acpi_handle device, u32 level, void *context, void **result)
+{
+	u64 address = address_of(device);
+	void *live;
+
+	offered = true;
+	/* A confidential guest would map the hypervisor's plain text as if it were encrypted. */
+	if (objectid_memory_is_encrypted())
+		return AE_OK;
+	if (!address || !IS_ALIGNED(address, 8) || address != (resource_size_t)address) {
+		pr_warn("ACPI gives no usable address for the VM's generation id\n");
+		return AE_OK;
+	}
+
+	live = memremap(address, sizeof(struct objectid_vmgenid), MEMREMAP_WB);
+	if (!live) {
+		pr_warn("cannot map the VM's generation id\n");
+		return AE_OK;
+	}
+	objectid_vmgenid_live = live;
+	return AE_CTRL_TERMINATE;
+}
+
+static void __init find_in_acpi(void)
+{
+	if (acpi_disabled)
+		return;
+	acpi_get_devices("VM_GEN_COUNTER", map_device, NULL, NULL);
+	if (!is_mapped())
+		acpi_get_devices("VMGENCTR", map_device, NULL, NULL);
+}
+#else
+static void __init find_in_acpi(void)
+{
+}
+#endif
+
+/**
+ * objectid_vmgenid_is_new() - tell whether a sign of a clone is still to be acted on
+ * @copy: the generation id, or zeros if it is not mapped
+ *
+ * Calls of this and of objectid_vmgenid_mark_seen() must not overlap.
+ *
+ * Return: false if this id has been seen. With none to compare, every report is new.
+ */
+bool objectid_vmgenid_is_new(struct objectid_vmgenid *copy)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(copy->words); i++)
+		copy->words[i] = READ_ONCE(objectid_vmgenid_live->words[i]);
+	return !is_mapped() || memcmp(copy, &objectid_vmgenid_seen, sizeof(*copy));
+}
+
+void objectid_vmgenid_mark_seen(const struct objectid_vmgenid *copy)
+{
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(copy->words); i++)
+		/*
+		 * Whoever finds the id seen must find the new generation too.
+		 * Pairs with the acquire in objectid_vmgenid_changed().
+		 */
+		smp_store_release(&objectid_vmgenid_seen.words[i], copy->words[i]);
+}
+
+/* When a clone will be noticed. */
+const char *objectid_vmgenid_detection(void)
+{
+	if (is_mapped())
+		return "read";
+	return offered && OBJECTID_HAVE_CLONE_REPORTS ? "report" : "none";
+}
+
+static void unmap(void)
+{
+	if (is_mapped())
+		memunmap((void *)objectid_vmgenid_live);
+}
+
+int __init objectid_vmgenid_init(struct notifier_block *notifier)
+{
+	struct device_node *node = of_find_compatible_node(NULL, NULL, "microsoft,vmgenid");
+	struct objectid_vmgenid first;
+	int err;
+
+	offered = node;
+	of_node_put(node);
+	find_in_acpi();
+
+	objectid_vmgenid_is_new(&first);
+	objectid_vmgenid_mark_seen(&first);
+
+	err = register_random_vmfork_notifier(notifier);
+	if (err)
+		unmap();
+	return err;
+}
+
+void objectid_vmgenid_exit(struct notifier_block *notifier)
+{
+	unregister_random_vmfork_notifier(notifier);
+	unmap();
+}

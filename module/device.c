@@ -51,7 +51,7 @@ static u32 ids_in_read(size_t size)
 	return size / OBJECTID_ID_SIZE;
 }
 
-/* This and copy_run() return how many whole ids they wrote: too few on a fault. */
+/* This and the next two return how many whole ids they wrote: too few on a fault. */
 static __always_inline u32 put_run(struct objectid_run run, void __user *buf)
 {
 	struct objectid __user *id = buf;
@@ -67,6 +67,35 @@ static __always_inline u32 put_run(struct objectid_run run, void __user *buf)
 fault:
 	user_write_access_end();
 	return i;
+}
+
+/* Two ids are three 64-bit words, which halves the stores of a batch. */
+static u32 put_batch(struct objectid_run run, void __user *buf)
+{
+	u64 seconds = be32_to_cpu(run.seconds), middle = be32_to_cpu(run.middle);
+	u64 second = (u64)run.tail << 32 | seconds, third = middle << 32 | (run.tail + 1);
+	__be64 first = cpu_to_be64(seconds << 32 | middle);
+	__be64 __user *word = buf;
+	__be64 __user *end = word + run.count / 2 * 3;
+	u32 done;
+
+	if (!IS_ENABLED(CONFIG_64BIT) || !IS_ENABLED(CONFIG_HAVE_EFFICIENT_UNALIGNED_ACCESS))
+		return put_run(run, buf);
+
+	if (!user_write_access_begin(buf, run.count * OBJECTID_ID_SIZE))
+		return 0;
+	for (; word < end; word += 3, second += 2ULL << 32, third += 2) {
+		unsafe_put_user(first, word, fault);
+		unsafe_put_user(cpu_to_be64(second), word + 1, fault);
+		unsafe_put_user(cpu_to_be64(third), word + 2, fault);
+	}
+fault:
+	user_write_access_end();
+
+	/* What is left is an odd id, or a pair of which one may fit before the fault. */
+	done = ((void __user *)word - buf) / OBJECTID_ID_SIZE;
+	objectid_run_split(&run, done);
+	return done + put_run(run, word);
 }
 
 static noinline_for_stack u32 copy_run(struct objectid_run run, struct iov_iter *to)
@@ -105,7 +134,7 @@ static ssize_t read_ids(char __user *buf, struct iov_iter *to, size_t size, unsi
 		if (err)
 			break;
 
-		copied = to ? copy_run(run, to) : put_run(run, buf + done * OBJECTID_ID_SIZE);
+		copied = to ? copy_run(run, to) : put_batch(run, buf + done * OBJECTID_ID_SIZE);
 		done += copied;
 		if (copied < run.count) {
 			err = -EFAULT;

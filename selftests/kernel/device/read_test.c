@@ -134,15 +134,18 @@ TEST_F(reading, bad_buffer)
 
 TEST_F(reading, fault_half_way_gives_whole_ids)
 {
-	struct objectid *ids = before_guard_page(1500 * ID_SIZE + 7);
-	ssize_t got = variant->read(self->fd, ids, 3000 * ID_SIZE);
+	/* A batch is written in pairs: put the fault in the first id of one, and in the second. */
+	for (int room = 1500; room <= 1501; room++) {
+		struct objectid *ids = before_guard_page(room * ID_SIZE + 7);
+		ssize_t got = variant->read(self->fd, ids, 3000 * ID_SIZE);
 
-	/* An architecture may give up on a copy a little before the fault. */
-	ASSERT_GE(got, 1400 * ID_SIZE);
-	ASSERT_LE(got, 1500 * ID_SIZE);
-	EXPECT_EQ(0, got % ID_SIZE);
-	EXPECT_TRUE(increasing(ids, got / ID_SIZE));
-	EXPECT_TRUE(below(ids[got / ID_SIZE - 1], read_id(self->fd)));
+		/* An architecture may give up on a copy a little before the fault. */
+		ASSERT_GE(got, 1400 * ID_SIZE);
+		ASSERT_LE(got, room * ID_SIZE);
+		EXPECT_EQ(0, got % ID_SIZE);
+		EXPECT_TRUE(increasing(ids, got / ID_SIZE));
+		EXPECT_TRUE(below(ids[got / ID_SIZE - 1], read_id(self->fd)));
+	}
 }
 
 /* The kernel cuts any larger read down to this size, which is no multiple of 12. */

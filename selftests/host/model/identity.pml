@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The change of identity in module/identity.c, for spin: root writes "random" and
- * one number in any order, and clones are reported, under a reader that keeps runs.
+ * one number in any order, and clones are noticed, under a reader that keeps runs.
  * It is a copy of the protocol, and sees no change to the module.
  *
  * Bounds: one reader on one lane, as lanes.pml has what readers do to each other;
@@ -13,8 +13,8 @@
  * the generation, or at will. Random fields are taken to differ, so only the
  * number's ids can repeat. A write that a clone would cancel is let through.
  *
- * Left out: weak memory ordering, machine_id=, writes to "served" and its overflow,
- * and what two clones have in common.
+ * Left out: writes to "served" and its overflow. litmus/ has weak memory ordering,
+ * and clone.pml has machine_id= and what two clones have in common.
  *
  * Each WITHOUT_* removes one safeguard, to show that the search can fail.
  */
@@ -218,7 +218,7 @@ change:
 	goto change
 }
 
-/* objectid_cloned(), which changes the field in place. */
+/* notice_clone(), which changes the field in place. */
 active proctype clone()
 {
 	bool was_numbered;

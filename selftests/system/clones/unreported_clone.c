@@ -8,7 +8,7 @@
 
 #include "util.h"
 
-/* The host writes "o" to the original and "c" to the clones. */
+/* See vm/snapshot.sh. */
 #define HOST "/dev/ttyS1"
 
 /* A younger kernel reseeds its generator too often for clones to share it. */

@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Clones against readers, changes and unloading. ./inside sets it up, in a guest
+ * that has a generation id, a kernel that reports clones, or both.
+ */
+
+#include "test.h"
+
+#define CLONER	"/sys/module/cloner/parameters/"
+#define CHANGES	100
+#define READERS	2
+#define MAX_IDS	20000
+
+/* Looked up once, since a look at sysfs is a look for a clone too. */
+static bool has_id;
+static char report_address[20];
+
+static void find_symbol(char *address, const char *name)
+{
+	FILE *file = fopen("/proc/kallsyms", "r");
+	char symbol[600];
+
+	while (fscanf(file, "%19s %*s %599s%*[^\n]", address, symbol) == 2 && strcmp(symbol, name))
+		;
+	if (feof(file))
+		*address = '\0';
+	fclose(file);
+}
+
+/* What the hypervisor does. Each call changes another part of the id. */
+static void resume(void)
+{
+	static unsigned int turn;
+
+	must(!has_id || write_text(CLONER "change", (char[]){ '0' + turn++ % 4, '\0' }));
+}
+
+/* What the kernel's driver does a little later. */
+static void report(void)
+{
+	must(!*report_address || write_text(CLONER "task", report_address));
+}
+
+/* On a kernel that reports nothing, a look at sysfs stands in. */
+static void clone_vm(void)
+{
+	resume();
+	if (*report_address) {
+		report();
+	} else {
+		int fd = open(SYSFS "clones", O_RDONLY);
+
+		read(fd, (char[20]){ 0 }, 20);
+		close(fd);
+	}
+}
+
+/* The earliest moment at which this guest can know. */
+static void clone_unseen(void)
+{
+	if (has_id)
+		resume();
+	else
+		report();
+}
+
+static struct objectid by_way(int way, int fd)
+{
+	struct objectid ids[3];
+
+	if (way == 3)
+		return reserve_ids(fd, &(uint32_t){ 10 });
+	if (way == 2)
+		must(readv(fd, &(struct iovec){ ids, ID_SIZE }, 1) == ID_SIZE);
+	else
+		read_ids(fd, ids, way ? ARRAY_SIZE(ids) : 1);
+	return ids[0];
+}
+
+TEST_F(disruptive, first_call_of_each_kind_gets_a_new_field)
+{
+	for (int round = 0; round < 20; round++) {
+		struct objectid before;
+
+		/* Enough to leave ids in this thread's lease. */
+		for (int i = 0; i < 100; i++)
+			before = read_id(self->fd);
+		clone_unseen();
+		EXPECT_NE(machine_of(before), machine_of(by_way(round / 5, self->fd)));
+	}
+	EXPECT_EQ(20, sysfs_number("clones"));
+}
+
+TEST_F(disruptive, each_look_at_sysfs_notices_a_clone)
+{
+	static const char *const files[] = {
+		SYSFS "machine_id", SYSFS "machine_source", SYSFS "latest", SYSFS "served",
+		SYSFS "clones",
+	};
+	const struct objectid_page *page = map_page(self->fd);
+
+	for (int i = 0; i < ARRAY_SIZE(files); i++) {
+		clone_unseen();
+		read_text(files[i]);
+		EXPECT_EQ(i + 1, page->generation);
+	}
+	munmap((void *)page, 1);
+}
+
+TEST_F(disruptive, number_chosen_before_a_clone_is_refused_and_one_after_it_is_kept)
+{
+	clone_unseen();
+	EXPECT_EQ(ECANCELED, renumber("7 clones=0"));
+	clone_unseen();
+	EXPECT_EQ(0, renumber("7"));
+
+	/* The report of the same clone, which comes late. */
+	if (has_id)
+		report();
+	EXPECT_EQ(7, machine_of(read_id(self->fd)));
+	EXPECT_EQ(2, sysfs_number("clones"));
+}
+
+TEST_F(disruptive, with_machine_id_no_read_continues_the_old_second)
+{
+	close(self->fd);
+	reload_module("machine_id=7");
+	self->fd = open_device(0);
+
+	/* On a right clock, and with the lane ahead of it. */
+	for (int round = 0; round < 4; round++) {
+		struct objectid before = read_id(self->fd), after;
+
+		if (round == 2)
+			step_clock(-HOUR);
+		clone_unseen();
+		after = read_id(self->fd);
+		EXPECT_EQ(7, machine_of(after));
+		EXPECT_LT(seconds_of(before), seconds_of(after));
+	}
+}
+
+/* The kernel's chain of notifiers may sleep, so this calls the module's own. */
+TEST_F(disruptive, report_may_come_from_an_interrupt)
+{
+	for (int pinned = 0; pinned < 2; pinned++) {
+		const struct objectid_page *page;
+		char address[20];
+
+		close(self->fd);
+		reload_module(pinned ? "machine_id=7" : "");
+		self->fd = open_device(0);
+		page = map_page(self->fd);
+		find_symbol(address, "objectid_clone_reported");
+		for (int i = 1; i <= 3; i++) {
+			read_id(self->fd);
+			resume();
+			ASSERT_TRUE(write_text(CLONER "interrupt", address));
+			EXPECT_EQ(i, page->generation);
+		}
+		munmap((void *)page, 1);
+	}
+}
+
+TEST_F(disruptive, number_given_up_at_a_clone_keeps_its_second)
+{
+	struct objectid id;
+
+	ASSERT_EQ(0, renumber("7"));
+	id = read_id(self->fd);
+	clone_vm();
+	EXPECT_EQ(1, sysfs_number("clones"));
+	EXPECT_NE(7, machine_of(read_id(self->fd)));
+
+	step_clock(-HOUR);
+	EXPECT_EQ(EBUSY, renumber("7"));
+
+	/* The ids of the random field must not count against the number. */
+	set_clock(seconds_of(id) + 1LL);
+	read_id(self->fd);
+	EXPECT_EQ(0, renumber("7"));
+}
+
+static bool was_cancelled(pid_t writer)
+{
+	int status;
+
+	must(waitpid(writer, &status, 0) == writer);
+	return WEXITSTATUS(status) == ECANCELED;
+}
+
+/* One writer waits for the next second, and the other for the first. */
+TEST_F(disruptive, clone_cancels_the_numbers_on_their_way)
+{
+	int cancelled = 0;
+	pid_t writers[2];
+
+	/* On a slow host, the clone may miss the wait. */
+	for (int round = 0; cancelled < 2 && round < 10; round++) {
+		await_next_second();
+		for (int i = 0; i < 2; i++)
+			in_child(writers[i], fork())
+				_exit(assign_number(2 * round + i));
+		usleep(500000);
+		clone_unseen();
+		cancelled = was_cancelled(writers[0]) + was_cancelled(writers[1]);
+	}
+	EXPECT_EQ(2, cancelled);
+	EXPECT_TRUE(logged("refused: the VM was cloned meanwhile"));
+	EXPECT_STREQ("random\n", read_text(SYSFS "machine_source"));
+}
+
+static struct objectid drawn[READERS * MAX_IDS];
+static atomic_uint count, reports;
+static atomic_bool stop;
+
+static void *race(void *role)
+{
+	int fd = open_device(0);
+
+	if (!role) {
+		for (int i = 0; i < CHANGES; i++)
+			must(!renumber("random"));
+		stop = true;
+	}
+	for (; (long)role == 1 && !stop; usleep(1000)) {
+		clone_vm();
+		reports++;
+	}
+	for (int i = 0; (long)role > 1 && !stop && i < MAX_IDS; i++) {
+		drawn[count++] = read_id(fd);
+		if (i % 50 == 0)
+			usleep(10000);
+	}
+	close(fd);
+	return NULL;
+}
+
+TEST_F(disruptive, clones_race_changes_and_readers)
+{
+	const struct objectid_page *page;
+
+	close(self->fd);
+	reload_module("mask_pid=1");
+	page = map_page(open_device(0));
+	run_threads(race, 2 + READERS);
+
+	EXPECT_LT(0, reports);
+	EXPECT_LT(0, count);
+	EXPECT_EQ(reports, sysfs_number("clones"));
+	EXPECT_EQ(reports + CHANGES, page->generation);
+	EXPECT_EQ(0, count_repeats(drawn, count));
+	munmap((void *)page, 1);
+}
+
+/* The kernel judges this too: any complaint of its fails the guest. */
+TEST_F(disruptive, clones_race_loading_and_unloading)
+{
+	unsigned long heard = 0;
+	pid_t reporter;
+
+	close(self->fd);
+	in_child(reporter, fork())
+		for (;; usleep(1000))
+			clone_vm();
+
+	for (int i = 0; i < 20; i++) {
+		reload_module(i % 10 ? "" : "machine_id=7");
+		if (i % 10 == 0)
+			EXPECT_EQ(7, sysfs_number("machine_id"));
+		EXPECT_EQ(0, renumber("random"));
+		heard += sysfs_number("clones");
+	}
+	kill(reporter, SIGKILL);
+	succeeded(reporter);
+	EXPECT_LT(0, heard);
+}
+
+int main(int argc, char **argv)
+{
+	has_id = !strcmp(read_text(SYSFS "clone_detection"), "read\n");
+	find_symbol(report_address, "add_vmfork_randomness");
+	return test_harness_run(argc, argv);
+}

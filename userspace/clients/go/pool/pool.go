@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: MIT
 
-// Package objectid hands out ids from /dev/objectid, which it reads in batches.
+//go:build linux
+
+// Package pool hands out ids from /dev/objectid, which it reads in batches.
 // One pool serves all goroutines, in one order.
 //
 // A batch is dropped when its second ends, or its ids would be stale. It is also
 // dropped when the generation in the device's page changes, or a clone of this
 // VM would hand out the same ids.
-package objectid
+package pool
 
 import (
 	"encoding/binary"
-	"errors"
 	"os"
 	"runtime"
 	"sync"
@@ -18,19 +19,19 @@ import (
 	"syscall"
 	"time"
 	"unsafe"
+
+	"dev-objectid/internal/device"
 )
 
 const (
-	path      = "/dev/objectid"
-	pageMagic = 0x4f424a49
-	idSize    = 12
-	maxIDs    = 1024
+	idSize = device.IDSize
+	maxIDs = 1024
 )
 
 // devicePage is struct objectid_page of <linux/objectid.h>.
 type devicePage struct {
-	magic, abiVersion uint32
-	generation        atomic.Uint32
+	_, _       uint32
+	generation atomic.Uint32
 }
 
 // Only taken changes in a batch. It can pass len(ids).
@@ -44,10 +45,7 @@ type batch struct {
 var (
 	current   atomic.Pointer[batch]
 	refilling sync.Mutex
-	device    *os.File // These two are set before the first batch.
-	page      *devicePage
-
-	errNotDevice = errors.New(path + " is not the objectid device")
+	page      *devicePage // Set before the first batch.
 )
 
 // New returns a fresh id.
@@ -84,6 +82,14 @@ func (b *batch) take() *[idSize]byte {
 }
 
 func refill() ([idSize]byte, error) {
+	file, err := device.Open()
+	if err != nil {
+		return [idSize]byte{}, err
+	}
+	if file == nil {
+		return device.FallbackID()
+	}
+
 	refilling.Lock()
 	defer refilling.Unlock()
 
@@ -98,7 +104,7 @@ func refill() ([idSize]byte, error) {
 		}
 	}
 
-	b, err := readBatch(count)
+	b, err := readBatch(file, count)
 	if err != nil {
 		return [idSize]byte{}, err
 	}
@@ -107,53 +113,24 @@ func refill() ([idSize]byte, error) {
 	return *id, nil
 }
 
-func readBatch(count int) (*batch, error) {
-	if device == nil {
-		if err := open(); err != nil {
-			return nil, err
+func readBatch(file *os.File, count int) (*batch, error) {
+	if page == nil {
+		memory, err := syscall.Mmap(int(file.Fd()), 0, os.Getpagesize(),
+			syscall.PROT_READ, syscall.MAP_SHARED)
+		if err != nil {
+			return nil, &os.PathError{Op: "mmap", Path: device.Path, Err: err}
 		}
+		page = (*devicePage)(unsafe.Pointer(&memory[0]))
 	}
 
 	// The generation before the read: a change during it must drop the batch.
 	b := &batch{ids: make([][idSize]byte, count), generation: page.generation.Load()}
-	size, err := device.Read(unsafe.Slice(&b.ids[0][0], count*idSize))
+	count, err := device.Read(file, unsafe.Slice(&b.ids[0][0], count*idSize))
 	if err != nil {
 		return nil, err
 	}
-	b.ids = b.ids[:size/idSize]
+	b.ids = b.ids[:count]
 	// The ids' own second. Go's clock reaches a new one a little before the device's.
 	b.second = int64(binary.BigEndian.Uint32(b.ids[0][:]))
 	return b, nil
-}
-
-func open() error {
-	// O_SYNC puts each batch above the last, whichever thread reads it.
-	file, err := os.OpenFile(path, os.O_RDONLY|os.O_SYNC, 0)
-	if err != nil {
-		return err
-	}
-	if page, err = mapPage(file); err != nil {
-		file.Close()
-		return err
-	}
-	device = file
-	return nil
-}
-
-func mapPage(file *os.File) (*devicePage, error) {
-	// The mapping of an empty file would raise SIGBUS.
-	if info, err := file.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
-		return nil, errNotDevice
-	}
-	memory, err := syscall.Mmap(int(file.Fd()), 0, os.Getpagesize(),
-		syscall.PROT_READ, syscall.MAP_SHARED)
-	if err != nil {
-		return nil, &os.PathError{Op: "mmap", Path: path, Err: err}
-	}
-	mapped := (*devicePage)(unsafe.Pointer(&memory[0]))
-	if mapped.magic != pageMagic {
-		_ = syscall.Munmap(memory)
-		return nil, errNotDevice
-	}
-	return mapped, nil
 }

@@ -9,16 +9,15 @@
 use std::cell::RefCell;
 use std::ffi::{c_int, c_long, c_void};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::FileTypeExt;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering, fence};
 
-const PATH: &str = "/dev/objectid";
-const PAGE_MAGIC: u32 = 0x4f42_4a49;
-const ID_SIZE: usize = 12;
+use crate::device::{self, ID_SIZE};
+use crate::fallback;
+
 const MAX_IDS: usize = 256;
 
 const PROT_READ: c_int = 1;
@@ -34,7 +33,6 @@ unsafe extern "C" {
         fd: c_int,
         offset: i64,
     ) -> *mut c_void;
-    fn munmap(at: *mut c_void, size: usize) -> c_int;
     fn time(copy: *mut c_long) -> c_long;
     safe fn pthread_atfork(prepare: Handler, parent: Handler, child: Handler) -> c_int;
 }
@@ -47,11 +45,6 @@ struct Page {
     magic: u32,
     abi_version: u32,
     generation: AtomicU32,
-}
-
-struct Device {
-    file: File,
-    page: &'static Page,
 }
 
 struct Pool {
@@ -104,42 +97,46 @@ impl Pool {
     #[cold]
     fn refill(&mut self, count: usize) -> io::Result<()> {
         self.page = None;
-        let device = device().map_err(with_path)?;
+        self.next = 0;
+        let Some(file) = device::open()? else {
+            // With no page, this is never fresh: the next call comes here again.
+            self.ids[0] = fallback::new_id()?;
+            return Ok(());
+        };
+        let page = Page::shared(file).map_err(device::with_path)?;
 
         // The generation before the read: a change during it must drop the batch.
-        self.generation = device.page.generation();
-        let bytes = self.ids[..count].as_flattened_mut();
-        self.count = device.read(bytes).map_err(with_path)? / ID_SIZE;
-        self.next = 0;
+        self.generation = page.generation();
+        self.count = device::read(file, self.ids[..count].as_flattened_mut())?;
 
         // The ids' own second. musl's clock reaches a new one a little before the device's.
         let [a, b, c, d, ..] = self.ids[0];
         self.second = u32::from_be_bytes([a, b, c, d]);
-        self.page = Some(device.page);
+        self.page = Some(page);
         Ok(())
     }
 }
 
 impl Page {
-    fn map(file: &File) -> io::Result<&'static Page> {
-        let not_device = || io::Error::other("not the objectid device");
-        let (size, fd) = (size_of::<Page>(), file.as_raw_fd());
+    /// Maps the page on first use. If threads race for that, the losers leak a mapping each.
+    fn shared(file: &File) -> io::Result<&'static Page> {
+        static PAGE: OnceLock<&Page> = OnceLock::new();
 
-        // The mapping of an empty file would raise SIGBUS.
-        if !file.metadata()?.file_type().is_char_device() {
-            return Err(not_device());
+        if let Some(page) = PAGE.get() {
+            return Ok(page);
         }
-        // SAFETY: the mapping is new, and is unmapped only if no reference to it leaves here.
-        unsafe {
+        let (size, fd) = (size_of::<Page>(), file.as_raw_fd());
+        // SAFETY: the file is the device, and the mapping is new and is never unmapped.
+        let page = unsafe {
             let page = mmap(null_mut(), size, PROT_READ, MAP_SHARED, fd, 0).cast::<Page>();
             if page as isize == -1 {
                 return Err(io::Error::last_os_error());
             }
-            if (*page).magic != PAGE_MAGIC {
-                munmap(page.cast(), size);
-                return Err(not_device());
-            }
-            Ok(&*page)
+            &*page
+        };
+        match pthread_atfork(None, None, Some(drop_batch)) {
+            0 => Ok(PAGE.get_or_init(|| page)),
+            errno => Err(io::Error::from_raw_os_error(errno)),
         }
     }
 
@@ -152,37 +149,7 @@ impl Page {
     }
 }
 
-impl Device {
-    fn read(&self, bytes: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match (&self.file).read(bytes) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                result => return result,
-            }
-        }
-    }
-}
-
-/// Opens the device on first use. If threads race for that, the losers leak a mapping each.
-fn device() -> io::Result<&'static Device> {
-    static DEVICE: OnceLock<Device> = OnceLock::new();
-
-    if let Some(device) = DEVICE.get() {
-        return Ok(device);
-    }
-    let file = File::open(PATH)?;
-    let page = Page::map(&file)?;
-    match pthread_atfork(None, None, Some(drop_batch)) {
-        0 => Ok(DEVICE.get_or_init(|| Device { file, page })),
-        errno => Err(io::Error::from_raw_os_error(errno)),
-    }
-}
-
 /// A child has only the thread that forked, so only that thread's pool.
 extern "C" fn drop_batch() {
     POOL.with_borrow_mut(|pool| pool.page = None);
-}
-
-fn with_path(error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("{PATH}: {error}"))
 }

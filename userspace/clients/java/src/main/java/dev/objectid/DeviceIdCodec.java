@@ -1,24 +1,53 @@
 // SPDX-License-Identifier: MIT
 
+package dev.objectid;
+
 import com.mongodb.client.MongoDatabase;
+import java.util.Objects;
 import java.util.function.Supplier;
-import org.bson.*;
-import org.bson.codecs.*;
+import org.bson.BsonReader;
+import org.bson.BsonValue;
+import org.bson.BsonWriter;
+import org.bson.Document;
+import org.bson.codecs.CollectibleCodec;
+import org.bson.codecs.DecoderContext;
+import org.bson.codecs.EncoderContext;
 import org.bson.codecs.configuration.CodecRegistries;
 import org.bson.types.ObjectId;
 
-/** New ids come from {@code source}; {@code ids} is the ObjectIds behind it, or null. */
-public record DeviceIdCodec(CollectibleCodec<Document> base, ObjectIds ids, Supplier<byte[]> source)
-        implements CollectibleCodec<Document> {
+/**
+ * Gives an id to each {@link Document} that the driver inserts without one. This is the only
+ * class that needs MongoDB's driver.
+ *
+ * <p>It wraps {@code DocumentCodec}, and does not extend it. When a UUID representation is set,
+ * current drivers replace a subclass with a plain {@code DocumentCodec}, which makes its own ids.
+ */
+public final class DeviceIdCodec implements CollectibleCodec<Document> {
+    private final CollectibleCodec<Document> base;
+    private final ObjectIds ids;
+    private final Supplier<byte[]> source;
+
+    /** New ids come from {@code source}; {@code ids} is the ObjectIds behind it, or null. */
+    public DeviceIdCodec(CollectibleCodec<Document> base, ObjectIds ids, Supplier<byte[]> source) {
+        this.base = base;
+        this.ids = ids;
+        this.source = source;
+    }
 
     public DeviceIdCodec(CollectibleCodec<Document> base, ObjectIds ids) {
         this(base, ids, ids::newId);
+    }
+
+    /** Returns a view of the database whose new ids are plain reads of the device. */
+    public static MongoDatabase wrap(MongoDatabase database) {
+        return wrap(database, DevObjectId::newId);
     }
 
     public static MongoDatabase wrap(MongoDatabase database, ObjectIds ids) {
         return wrap(database, ids::newId);
     }
 
+    /** Returns a view of the database whose new ids come from {@code source}, such as a pool. */
     public static MongoDatabase wrap(MongoDatabase database, Supplier<byte[]> source) {
         var registry = database.getCodecRegistry();
         var base = (CollectibleCodec<Document>) registry.get(Document.class);
@@ -26,13 +55,60 @@ public record DeviceIdCodec(CollectibleCodec<Document> base, ObjectIds ids, Supp
                 CodecRegistries.fromCodecs(new DeviceIdCodec(base, null, source)), registry));
     }
 
-    public Document generateIdIfAbsentFromDocument(Document doc) {
-        return documentHasId(doc) ? doc : doc.append("_id", new ObjectId(source.get()));
+    public CollectibleCodec<Document> base() {
+        return base;
     }
 
-    public boolean documentHasId(Document doc) { return base.documentHasId(doc); }
-    public BsonValue getDocumentId(Document doc) { return base.getDocumentId(doc); }
-    public Class<Document> getEncoderClass() { return Document.class; }
-    public Document decode(BsonReader in, DecoderContext c) { return base.decode(in, c); }
-    public void encode(BsonWriter out, Document doc, EncoderContext c) { base.encode(out, doc, c); }
+    public ObjectIds ids() {
+        return ids;
+    }
+
+    public Supplier<byte[]> source() {
+        return source;
+    }
+
+    @Override
+    public Document generateIdIfAbsentFromDocument(Document document) {
+        return documentHasId(document)
+                ? document : document.append("_id", new ObjectId(source.get()));
+    }
+
+    @Override
+    public boolean documentHasId(Document document) {
+        return base.documentHasId(document);
+    }
+
+    @Override
+    public BsonValue getDocumentId(Document document) {
+        return base.getDocumentId(document);
+    }
+
+    @Override
+    public Class<Document> getEncoderClass() {
+        return Document.class;
+    }
+
+    @Override
+    public Document decode(BsonReader in, DecoderContext context) {
+        return base.decode(in, context);
+    }
+
+    @Override
+    public void encode(BsonWriter out, Document document, EncoderContext context) {
+        base.encode(out, document, context);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        if (!(other instanceof DeviceIdCodec)) {
+            return false;
+        }
+        var codec = (DeviceIdCodec) other;
+        return base.equals(codec.base) && ids == codec.ids && source.equals(codec.source);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(base, ids, source);
+    }
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 
+package dev.objectid;
+
+import static dev.objectid.Device.ID_SIZE;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -16,8 +17,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * from outliving its second by more than a millisecond.
  */
 public final class ObjectIdPool {
-    private static final Path PATH = Path.of("/dev/objectid");
-    private static final int ID_SIZE = 12;
     private static final int MAX_IDS = 1024;
     private static final long LIFE_NANOS = 1_000_000;
 
@@ -38,19 +37,21 @@ public final class ObjectIdPool {
         }
     }
 
-    private final InputStream device;
-    private volatile Batch current = new Batch(new byte[0], 0, System.nanoTime());
+    private final InputStream device; // Null with the fallback.
+    private volatile Batch current = new Batch(new byte[0], 0, System.nanoTime() - LIFE_NANOS);
 
+    /** Opens the device at once, or chooses the fallback as {@link DevObjectId} does. */
     public ObjectIdPool() throws IOException {
-        // SYNC puts each batch above the last, whichever thread reads it. Unlike a
-        // FileChannel, this stream stays open when a thread is interrupted.
-        device = Files.newInputStream(PATH, StandardOpenOption.SYNC);
+        device = Device.open();
     }
 
     /** Returns 12 bytes that are the caller's to keep. */
     public byte[] newId() {
         Batch batch = current;
         if (!batch.isFresh(System.nanoTime())) {
+            if (device == null) {
+                return Fallback.newId();
+            }
             batch = refill();
         }
         int index;
@@ -77,20 +78,11 @@ public final class ObjectIdPool {
         // Batches double while they are used up in time, so a slow caller reads one id.
         int count = last.isFresh(now) ? used * 2 : used / 2;
         byte[] ids = new byte[Math.min(Math.max(count, 1), MAX_IDS) * ID_SIZE];
-        current = new Batch(ids, read(ids), now);
-        return current;
-    }
-
-    /** Returns how many ids it read, which may be fewer than fit. */
-    private int read(byte[] ids) {
         try {
-            int size = device.read(ids);
-            if (size <= 0 || size % ID_SIZE != 0) {
-                throw new IOException(PATH + " is not the objectid device");
-            }
-            return size / ID_SIZE;
+            current = new Batch(ids, Device.read(device, ids), now);
         } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            throw new UncheckedIOException(e.getMessage(), e);
         }
+        return current;
     }
 }

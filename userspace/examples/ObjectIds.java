@@ -15,7 +15,9 @@ public final class ObjectIds {
     public byte[] newId() {
         byte[] id = new byte[12];
         try {
-            device.read(id);
+            if (device.read(id) != id.length) {
+                throw new IOException("/dev/objectid gave no id");
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

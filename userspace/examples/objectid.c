@@ -9,9 +9,12 @@ int main(void)
 {
 	int device = open("/dev/objectid", O_RDONLY | O_CLOEXEC);
 	unsigned char id[12];
+	ssize_t size = device < 0 ? -1 : read(device, id, sizeof(id));
 
-	if (device < 0 || read(device, id, sizeof(id)) < 0)
+	if (size < 0)
 		err(1, "/dev/objectid");
+	if (size != sizeof(id))
+		errx(1, "/dev/objectid gave no id");
 
 	for (size_t i = 0; i < sizeof(id); i++)
 		printf("%02x", id[i]);

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"log"
 	"os"
 )
@@ -15,8 +16,10 @@ func newID() (id [12]byte, err error) {
 	if openErr != nil {
 		return id, openErr
 	}
-	_, err = device.Read(id[:])
-	return id, err
+	if _, err = io.ReadFull(device, id[:]); err != nil {
+		return id, fmt.Errorf("/dev/objectid gave no id: %w", err)
+	}
+	return id, nil
 }
 
 func main() {

@@ -7,7 +7,7 @@ const device = fs.openSync('/dev/objectid', 'r');
 /** @returns {Buffer} */
 function newId() {
   const id = Buffer.allocUnsafe(12);
-  fs.readSync(device, id, 0, 12, null);
+  if (fs.readSync(device, id, 0, 12, null) !== 12) throw new Error('/dev/objectid gave no id');
   return id;
 }
 

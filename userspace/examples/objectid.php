@@ -7,7 +7,7 @@ function new_id(): string
 
     $device = $device ?: fopen('/dev/objectid', 'rb');
     $id = $device ? fread($device, 12) : false;
-    if (!$id) {
+    if ($id === false || strlen($id) !== 12) {
         throw new RuntimeException('cannot read /dev/objectid');
     }
     return $id;

@@ -6,7 +6,8 @@ use warnings;
 open my $device, '<:raw', '/dev/objectid' or die "/dev/objectid: $!\n";
 
 sub new_id {
-    sysread $device, my $id, 12 or die "/dev/objectid: $!\n";
+    my $size = sysread($device, my $id, 12) // die "/dev/objectid: $!\n";
+    $size == 12 or die "/dev/objectid gave no id\n";
     return $id;
 }
 

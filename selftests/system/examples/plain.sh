@@ -49,24 +49,15 @@ old_python()
 
 check_plain()
 {
-	local file
-
 	each_example prints_fresh_id "prints a fresh id"
 
 	check "Python 3.8 does" prints_fresh_id old_python objectid.py
 	check "Node 12 does" prints_fresh_id /mnt/nodejs-12/bin/node objectid.js
 	check "Java 11 does" prints_fresh_id /mnt/openjdk-11/bin/java -Xint ObjectIds
 	check "PHP 7.4 does" prints_fresh_id /mnt/php-7.4/bin/php objectid.php
-	for file in examples/*.py; do
-		file=${file#*/}
-		case $file in
-		machine_number.py)
-			check "Python 3.8 runs $file as far as its settings" \
-				fails 1 "MONGODB_URI is not set" old_python "$file"
-			;;
-		*) check "Python 3.8 imports $file" old_python -c "import ${file%.py}" ;;
-		esac
-	done
+	check "Python 3.8 imports the database examples" old_python -c "import device_ids, sequence"
+	check "Python 3.8 runs machine_number.py as far as its settings" \
+		fails 1 "MONGODB_URI is not set" old_python machine_number.py
 
 	check "Python: both sides of a fork, beside a busy thread" draws python3 draw.py
 	check "Node: two workers, keeping each id until the end" draws node draw.js
@@ -79,4 +70,10 @@ check_plain()
 
 	rmmod objectid
 	each_example names_device "fails without the device, and names it"
+	ln -s null /dev/objectid
+	each_example names_device "fails with /dev/null in its place"
+	rm /dev/objectid
+	printf 'eleven byte' >/dev/objectid
+	each_example names_device "fails if it gets 11 bytes"
+	rm /dev/objectid
 }

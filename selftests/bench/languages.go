@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 //
-// Go's rounds for ./languages. It is a test, so that the plain example's main stays out.
+// Go's rounds for ./languages.
 
 package main
 
@@ -8,20 +8,20 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"testing"
 	"time"
 
 	"go.mongodb.org/mongo-driver/bson/primitive"
 	"go.mongodb.org/mongo-driver/version"
 
-	"objectid"
+	objectid "dev-objectid"
+	"dev-objectid/pool"
 )
 
 const count = 20000
 
 var kept primitive.ObjectID
 
-func TestMain(*testing.M) {
+func main() {
 	driver := "Go " + strings.TrimPrefix(runtime.Version(), "go") + ", driver " + version.Driver
 	calls := []struct {
 		name string
@@ -35,13 +35,13 @@ func TestMain(*testing.M) {
 		}},
 		{"plain", func() (err error) {
 			for i := 0; i < count && err == nil; i++ {
-				kept, err = newID()
+				kept, err = objectid.NewID()
 			}
 			return err
 		}},
 		{"pooled", func() (err error) {
 			for i := 0; i < count && err == nil; i++ {
-				kept, err = objectid.New()
+				kept, err = pool.New()
 			}
 			return err
 		}},

@@ -3,6 +3,8 @@
 // Java's rounds for ./languages, which gives the driver's version as an argument.
 // The first few are for the compiler.
 
+import dev.objectid.DevObjectId;
+import dev.objectid.ObjectIdPool;
 import java.io.IOException;
 import java.util.List;
 import org.bson.types.ObjectId;
@@ -15,14 +17,13 @@ final class Rounds {
 
     public static void main(String[] args) throws IOException {
         var driver = "Java " + Runtime.version().feature() + ", driver " + args[0];
-        var plain = new ObjectIds();
         var pool = new ObjectIdPool();
         var calls = List.of(
                 new Call("new ObjectId()", () -> {
                     for (int i = 0; i < COUNT; i++) kept = new ObjectId();
                 }),
                 new Call("plain", () -> {
-                    for (int i = 0; i < COUNT; i++) kept = new ObjectId(plain.newId());
+                    for (int i = 0; i < COUNT; i++) kept = new ObjectId(DevObjectId.newId());
                 }),
                 new Call("pooled", () -> {
                     for (int i = 0; i < COUNT; i++) kept = new ObjectId(pool.newId());

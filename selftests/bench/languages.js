@@ -5,8 +5,8 @@
 
 const { ObjectId } = require(process.argv[2]);
 const { version } = require(`./node_modules/${process.argv[2]}/package.json`);
-const plain = require('./objectid');
-const pool = require('./pool');
+const plain = require('dev-objectid');
+const pool = require('dev-objectid/pool');
 
 const COUNT = 5000;
 const driver = `Node ${process.versions.node}, bson ${version}`;

@@ -8,17 +8,17 @@ from timeit import timeit
 import pymongo
 from bson import ObjectId
 
-from objectid import new_id  # noqa: F401, for the timed statements
+from dev_objectid import install, new_id  # noqa: F401, for the timed statements
 
 own_init = ObjectId.__init__
-import device_ids  # noqa: E402, F401
+install()
 
 COUNT = 5000
 DRIVER = f"Python {python_version()}, PyMongo {pymongo.version}"
 CALLS = [
     ("ObjectId()", "ObjectId()", own_init),
     ("plain", "ObjectId(new_id())", own_init),
-    ("with device_ids", "ObjectId()", ObjectId.__init__),
+    ("after install()", "ObjectId()", ObjectId.__init__),
 ]
 
 for turn in range(-1, 11):

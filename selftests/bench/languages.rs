@@ -3,18 +3,8 @@
 // Rust's rounds for ./languages, which gives the versions as an argument.
 
 use bson::oid::ObjectId;
-use std::{env, fs::File, hint::black_box, time::Instant};
-
-mod pool;
-
-#[allow(dead_code)]
-mod plain {
-    include!("objectid.rs");
-
-    pub fn id(device: &File) -> [u8; 12] {
-        new_id(device).unwrap()
-    }
-}
+use dev_objectid::{new_id, pool};
+use std::{env, hint::black_box, time::Instant};
 
 const COUNT: u32 = 20000;
 
@@ -28,13 +18,15 @@ fn cost(call: impl Fn() -> ObjectId) -> f64 {
 
 fn main() {
     let driver = env::args().nth(1).unwrap();
-    let device = File::open("/dev/objectid").unwrap();
 
     for turn in -1..11 {
         let costs = [
             ("ObjectId::new()", cost(ObjectId::new)),
-            ("plain", cost(|| ObjectId::from_bytes(plain::id(&device)))),
-            ("pooled", cost(|| ObjectId::from_bytes(pool::new_id().unwrap()))),
+            ("plain", cost(|| ObjectId::from_bytes(new_id().unwrap()))),
+            (
+                "pooled",
+                cost(|| ObjectId::from_bytes(pool::new_id().unwrap())),
+            ),
         ];
         for (name, cost) in costs.iter().filter(|_| turn >= 0) {
             println!("{driver}\t{name}\t{cost}");

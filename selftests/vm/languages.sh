@@ -5,9 +5,10 @@
 # interop and the languages' benchmark. inside/drawn.sh is for the guest's half.
 #
 # Sourcing this builds the guest's image, and leaves the caller in a scratch copy
-# of the examples. The caller adds its own files there, and in_guest takes them all.
+# of the examples. The caller adds its own files there, and the clients that it needs
+# from clients.sh. in_guest takes them all, but for names that start with a dot.
 
-. "$(dirname "${BASH_SOURCE[0]}")/toolchains.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/clients.sh"
 
 languages_image=$("$vm/rootfs" languages default-jre-headless libbson-1.0-0 libcurl4 \
 	libmongodb-java mount nodejs perl php-cli postgresql python3-bson-ext python3-pymongo \
@@ -18,7 +19,6 @@ trap 'rm -rf "$scratch"' EXIT
 chmod 755 "$scratch"
 cd "$scratch" || exit
 cp -R "$top"/userspace/examples/* "$top"/selftests/{lib/tap.sh,vm/inside/drawn.sh} .
-find "$top/userspace/clients" -type f -exec cp -t . {} +
 
 compile_c()
 {

@@ -27,7 +27,7 @@ with_go()
 	local go
 
 	go=$(conda_env go-nocgo=1.26)
-	PATH=$go/bin:$PATH CGO_ENABLED=0 GO111MODULE=off GOCACHE=$cache/go "$@"
+	PATH=$go/bin:$PATH CGO_ENABLED=0 GOPROXY=off GOCACHE=$cache/go "$@"
 }
 
 # The release of Debian 13, whose crates the benchmark builds.
@@ -38,6 +38,20 @@ with_rust()
 	need cc:gcc /usr/include/stdio.h:libc6-dev
 	rust=$(conda_env rust=1.85)
 	PATH=$rust/bin:$PATH CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc "$@"
+}
+
+# use_node_tools: puts a current Node on the PATH. With it come its usual tools, and the
+# drivers for their types, as node_modules in the current directory.
+use_node_tools()
+{
+	local entry node packages=(eslint@9 @eslint/js@9 globals@16 typescript@5.9 @types/node@22
+				   esbuild@0.25 mongodb@7 mongoose@9)
+
+	node=$(conda_env nodejs=26)
+	entry=node-tools-$(digest <<<"${packages[*]}")
+	PATH=$node/bin:$cache/$entry/node_modules/.bin:$PATH
+	cached "$entry" quietly npm install --prefix . --ignore-scripts --no-audit "${packages[@]}"
+	ln -s "$cache/$entry/node_modules" .
 }
 
 # runtimes_disk: prints the path of an ext4 image with a directory, such as

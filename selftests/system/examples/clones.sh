@@ -4,6 +4,8 @@
 # On the host: snapshots a guest whose pools hold batches, resumes the snapshot
 # twice with new generation ids, and compares what the clones hand out.
 
+# shellcheck source=selftests/vm/snapshot.sh
+. "$top/selftests/vm/snapshot.sh"
 # shellcheck source=selftests/lib/tap.sh
 . ./tap.sh
 
@@ -11,25 +13,9 @@
 boot_pools()
 {
 	in_guest --load '' --timeout 900 --qemu -device --qemu vmgenid,guid=auto "$@" \
-		python3 cloned.py Go=./serve-go Rust=./serve-rust 'Node=node serve.js' \
-		'Java=java -Xint -XX:+UseSerialGC Serve'
-}
-
-# The names start with a dot, so that in_guest leaves these files on the host.
-clone_pools_twice()
-{
-	local line clone
-
-	mkfifo .monitor.in
-	touch .monitor.out
-	boot_pools --qemu -monitor --qemu pipe:.monitor | while read -r line; do
-		echo "$line"
-		[ "$line" != ready ] ||
-			printf '%s\n' 'migrate "exec:cat >.snapshot"' cont >.monitor.in
-	done >.original
-	for clone in .a .b; do
-		boot_pools --qemu -incoming --qemu 'exec:cat .snapshot' >$clone
-	done
+		python3 cloned.py 'Go=./serve-go pool' 'Rust=./serve-rust pool' \
+		'Node=node serve.js pool' \
+		'Java=java -Xint -XX:+UseSerialGC -cp dev-objectid.jar:. Serve pool'
 }
 
 # count_in_clones NAME COLUMNS: how many values these hex digits take in that pool's ids.
@@ -42,8 +28,12 @@ check_cloned_pools()
 {
 	local name
 
-	clone_pools_twice
-	check "the original hears of no clone" prints $'ready\noriginal' cat .original
+	# The names start with a dot, so that in_guest leaves these files on the host.
+	snapshot "$PWD/.snapshot" boot_pools >.original
+	resume "$PWD/.snapshot" boot_pools >.a
+	resume "$PWD/.snapshot" boot_pools >.b
+
+	check "the original hears of no clone" prints $'ready\noriginal of 0 clones' cat .original
 	for name in Go Node Java Rust; do
 		check "$name: two clones share no id" prints 100 count_in_clones $name 1-24
 		check "$name: each has a machine field of its own" \

@@ -1,17 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 //
-// Answers judge.py from ObjectIdPool.
+// Answers the requests of README from the Java client.
 
+import dev.objectid.DevObjectId;
+import dev.objectid.ObjectIdPool;
 import java.io.BufferedReader;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 
 final class Serve {
     static ObjectIdPool pool;
 
     static byte[] draw(byte[] ids, int from, int count) {
         for (int i = from; i < from + count; i++)
-            System.arraycopy(pool.newId(), 0, ids, 12 * i, 12);
+            System.arraycopy(pool == null ? DevObjectId.newId() : pool.newId(), 0, ids, 12 * i, 12);
         return ids;
     }
 
@@ -32,6 +36,15 @@ final class Serve {
         return ids;
     }
 
+    static String source() {
+        try {
+            return DevObjectId.source();
+        } catch (UncheckedIOException e) {
+            System.err.println(e.getMessage());
+            return "error";
+        }
+    }
+
     static byte[] answer(String request, long number) throws IOException, InterruptedException {
         int count = (int) number;
         switch (request) {
@@ -46,7 +59,11 @@ final class Serve {
                 Thread.onSpinWait();
             return draw(new byte[48], 0, 4);
         case "direct":
-            return new ObjectIds().newId();
+            try (var device = new FileInputStream("/dev/objectid")) {
+                return device.readNBytes(12);
+            }
+        case "source":
+            return String.format("%-12s", source()).getBytes();
         default:
             throw new IllegalArgumentException(request);
         }
@@ -54,9 +71,10 @@ final class Serve {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         var input = new BufferedReader(new InputStreamReader(System.in));
-        pool = new ObjectIdPool();
         for (String line; (line = input.readLine()) != null; System.out.flush()) {
             var words = line.split(" ");
+            if (pool == null && args[0].equals("pool") && !words[0].equals("source"))
+                pool = new ObjectIdPool();
             System.out.write(answer(words[0], Long.parseLong(words[1])));
         }
     }

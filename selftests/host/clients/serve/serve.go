@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 //
-// Answers judge.py from pool.go.
+// Answers the requests of README from the Go client.
 
 package main
 
@@ -12,12 +12,18 @@ import (
 	"sync"
 	"time"
 
-	"objectid"
+	objectid "dev-objectid"
+	"dev-objectid/pool"
 )
+
+var newID = map[string]func() ([12]byte, error){
+	"plain": objectid.NewID,
+	"pool":  pool.New,
+}[os.Args[1]]
 
 func draw(ids []byte) []byte {
 	for at := 0; at < len(ids); at += 12 {
-		id, err := objectid.New()
+		id, err := newID()
 		if err != nil {
 			log.Fatal(err)
 		}
@@ -55,6 +61,15 @@ func direct() []byte {
 	return id
 }
 
+func source() []byte {
+	name, err := objectid.Source()
+	if err != nil {
+		log.Print(err)
+		name = "error"
+	}
+	return fmt.Appendf(nil, "%-12s", name)
+}
+
 func answer(request string, number int) []byte {
 	switch request {
 	case "draw":
@@ -69,6 +84,8 @@ func answer(request string, number int) []byte {
 		return draw(make([]byte, 48))
 	case "direct":
 		return direct()
+	case "source":
+		return source()
 	}
 	panic(request)
 }

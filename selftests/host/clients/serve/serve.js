@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 //
-// Answers judge.py from pool.js.
+// Answers the requests of README from the Node client.
 
 const { once } = require('events');
+const fs = require('fs');
 const readline = require('readline');
 const { Worker, isMainThread, parentPort, workerData } = require('worker_threads');
-const plain = require('./objectid');
-const { newId } = require('./pool');
+const plain = require('dev-objectid');
+const pool = require('dev-objectid/pool');
+
+const { newId } = { plain, pool }[process.argv[2]];
 
 // It keeps every id until the last is drawn, so none may be overwritten.
 const draw = (count) => Buffer.concat(Array.from({ length: count }, newId));
 
 const onWorker = async (count) => {
-  const [ids] = await once(new Worker(__filename, { workerData: count }), 'message');
+  const worker = new Worker(__filename, { workerData: count, argv: process.argv.slice(2) });
+  const [ids] = await once(worker, 'message');
   return ids;
 };
 
@@ -23,7 +27,21 @@ const requests = {
     while (Date.now() < second * 1000);
     return draw(4);
   },
-  direct: plain.newId,
+  direct() {
+    const id = Buffer.alloc(12);
+    const device = fs.openSync('/dev/objectid', 'r');
+    fs.readSync(device, id, 0, 12, null);
+    fs.closeSync(device);
+    return id;
+  },
+  source() {
+    try {
+      return plain.source().padEnd(12);
+    } catch (error) {
+      console.error(error.message);
+      return 'error'.padEnd(12);
+    }
+  },
 };
 
 if (isMainThread) {

@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 //
-// Answers judge.py from pool.rs.
+// Answers the requests of README from the Rust client.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::time::UNIX_EPOCH;
-use std::{process, ptr, thread};
+use std::{env, process, ptr, thread};
 
-mod pool;
-
-const SYS_CLONE: i64 = if cfg!(target_arch = "x86_64") { 56 } else { 220 };
+const SYS_CLONE: i64 = if cfg!(target_arch = "x86_64") {
+    56
+} else {
+    220
+};
 const SIGCHLD: i64 = 17;
 
 unsafe extern "C" {
@@ -19,7 +21,11 @@ unsafe extern "C" {
 }
 
 fn draw(count: usize) -> Vec<u8> {
-    (0..count).flat_map(|_| pool::new_id().unwrap()).collect()
+    let new_id = match env::args().nth(1).as_deref() {
+        Some("pool") => dev_objectid::pool::new_id,
+        _ => dev_objectid::new_id,
+    };
+    (0..count).flat_map(|_| new_id().unwrap()).collect()
 }
 
 fn send(ids: &[u8]) {
@@ -49,9 +55,19 @@ fn answer(request: &str, number: usize) -> Vec<u8> {
         }
         "direct" => {
             let mut id = vec![0; 12];
-            File::open("/dev/objectid").unwrap().read_exact(&mut id).unwrap();
+            File::open("/dev/objectid")
+                .unwrap()
+                .read_exact(&mut id)
+                .unwrap();
             id
         }
+        "source" => match dev_objectid::source() {
+            Ok(source) => format!("{source:12}").into(),
+            Err(error) => {
+                eprintln!("{error}");
+                format!("{:12}", "error").into()
+            }
+        },
         "fork" => after_child(unsafe { fork() }.into(), number),
         "clone" => after_child(unsafe { syscall(SYS_CLONE, SIGCHLD, 0_i64) }, number),
         _ => panic!("{request}"),

@@ -7,7 +7,10 @@ mod plain {
     include!("objectid.rs");
 
     pub fn hex_id(device: &File) -> String {
-        new_id(device).unwrap().map(|byte| format!("{byte:02x}")).concat()
+        new_id(device)
+            .unwrap()
+            .map(|byte| format!("{byte:02x}"))
+            .concat()
     }
 }
 

@@ -20,14 +20,14 @@ for argument in sys.argv[1:]:
     pools[name].draw(1000)
 
 second = fill_early_in_a_second(*pools.values())
-clones = MACHINE_ID.with_name("clones")
-print("ready", flush=True)
+with open("/dev/ttyS1") as host:
+    print("ready", flush=True)
+    role = host.readline().strip()
 
-# The original hears of no clone, and gives up.
-end = time.monotonic() + 30
+clones = MACHINE_ID.with_name("clones")
+if role == "o":
+    sys.exit(print("original of", int(clones.read_text()), "clones"))
 while int(clones.read_text()) == 0:
-    if time.monotonic() > end:
-        sys.exit(print("original"))
     time.sleep(0.01)
 
 outlast_a_millisecond()

@@ -2,16 +2,9 @@
 #
 # usage: judge.py CHECK PID
 #
-# Runs one check on the pool in process PID, which is one of the serve programs.
-# It reads requests from our descriptor 3, and answers with raw ids on 4:
-#
-#   draw N      N ids, on its main thread
-#   thread N    N ids, on a new thread
-#   threads N   N ids on each of four threads at once, one thread's after another's
-#   cross S     4 ids, as soon as the language's clock says second S
-#   direct 1    an id from the device, past the pool
-#   fork N      Rust: a child's N ids, then the parent's
-#   clone N     the same, with the bare system call in place of fork()
+# Runs one check on process PID, which is one of the programs that
+# host/clients/serve/README describes. It reads requests from our descriptor 3,
+# and answers on 4.
 
 import os
 import random
@@ -88,17 +81,33 @@ def fill_early_in_a_second(*pools):
             return second
 
 
-def batches(pool):
+def reads_for(pool, count):
     def reads():
         return int(Path(f"/proc/{pool.pid}/io").read_text().split("syscr:")[1].split()[0])
 
-    pool.draw(5000)
     before = reads()
-    ids = pool.draw(20000)
-    count = reads() - before
+    ids = pool.draw(count)
+    after = reads()
     assert_made_for(pool.pid, ids)
     assert_rising(ids)
-    assert count < len(ids) / 3, f"{count} reads for {len(ids)} ids"
+    return after - before
+
+
+def source(pool):
+    (name,) = pool.ask("source", 1)
+    assert bytes.fromhex(name).strip() == b"device", bytes.fromhex(name)
+
+
+def plain_reads(pool):
+    pool.draw(1)
+    count = reads_for(pool, 2000)
+    assert 2000 <= count < 2200, f"{count} reads for 2000 ids"
+
+
+def batches(pool):
+    pool.draw(5000)
+    count = reads_for(pool, 20000)
+    assert count < 20000 / 3, f"{count} reads for 20000 ids"
 
 
 def slow_caller(pool):

@@ -18,7 +18,12 @@ fn main() -> io::Result<()> {
             ids.resize(48, 0);
             device.read_exact(&mut ids)?;
         }
-        "BufReader" => ids = BufReader::new(device).bytes().take(48).collect::<io::Result<_>>()?,
+        "BufReader" => {
+            ids = BufReader::new(device)
+                .bytes()
+                .take(48)
+                .collect::<io::Result<_>>()?
+        }
         way => panic!("{way}"),
     }
     io::stdout().write_all(&ids)

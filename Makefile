@@ -50,6 +50,9 @@ install-userspace:		## install the library and the command (PREFIX=, DESTDIR=)
 uninstall-userspace:		## undo install-userspace
 	$(MAKE) -C userspace uninstall
 
+rpm:				## build the RPMs, in build/rpm
+	@packaging/rpm
+
 signed-module:			## an archive of the module, for hosts without DKMS (KEY=, CERT=, KDIR=)
 	@packaging/signed-module $(headers)
 
@@ -99,6 +102,12 @@ soak:				## check a billion ids for repeats (IDS=, SEED=)
 
 test-install:			## install, upgrade and remove, from source and as packages
 	$(tally) selftests/system/install/run
+
+test-rpm:			## install, verify, upgrade and erase the RPMs; make signed-module
+	$(tally) 'selftests/system/install/run rpm-chroot'
+
+test-rpm-guest:			## the RPMs on a running, numbered host
+	$(tally) 'selftests/system/install/run rpm-guest'
 
 test-fleet:			## numbered hosts, their reboots and their monitoring
 	$(tally) selftests/system/fleet/run

@@ -7,7 +7,9 @@ set -euo pipefail
 shopt -s nullglob
 cd "$(dirname "$0")/.."
 umask 022
-PATH=$PATH:/usr/sbin:/sbin
+
+# shellcheck source=packaging/system.sh
+. packaging/system.sh
 
 # "make install CC=..." is meant for the userspace, which finds it in the
 # environment. In MAKEFLAGS it would override the kernel's compiler too.
@@ -19,13 +21,6 @@ root=${DESTDIR:-}
 # checkout can undo any install, whatever its version and PREFIX.
 # shellcheck disable=SC2034 # for the scripts
 manifest=/var/lib/objectid/manifest
-
-unit=objectid-machine.service
-
-say()
-{
-	echo "objectid: $*" >&2
-}
 
 die()
 {
@@ -54,47 +49,21 @@ may_change_system()
 	if dpkg-query -S '/usr/src/objectid-*' >/dev/null 2>&1; then
 		die "the package objectid-dkms is installed, and owns the same files:" \
 			"use apt, or first run apt purge objectid-dkms"
+	elif [ -e /usr/libexec/objectid/hook ]; then
+		die "the package objectid-dkms is installed, and owns the same files:" \
+			"use dnf, or first run dnf remove objectid-dkms"
 	fi
 }
 
-# Whether the running kernel and its services are ours to change.
-is_live()
-{
-	[ -z "$root" ] && packaging/is-live
-}
-
-# manage ARGUMENT...: systemctl, if this system's systemd is running.
-manage()
-{
-	if is_live && [ -d /run/systemd/system ]; then
-		systemctl "$@"
-	fi
-}
-
-# Prints nothing if there is no such unit, or no systemd.
-unit_state()
-{
-	[ -n "$root" ] || systemctl is-enabled $unit 2>/dev/null | grep -vx not-found || true
-}
-
-# save_number MANIFEST: gives the host's number up, and saves its latest second.
-# That takes the command and the module, so it comes before either goes.
-save_number()
+# give_number_up MANIFEST: with the command of that install, unless it is from before numbering.
+give_number_up()
 {
 	local path
 
 	is_live && grep -q "/$unit$" "$1" || return 0
-	manage stop $unit objectid-shutdown.service
-	# For a number that was taken by hand, with neither unit running.
 	while read -r path; do
-		[[ $path != */objectid || ! -x $path ]] || "$path" machine give-up || return
+		[[ $path != */objectid || ! -x $path ]] || save_number "$path" || return
 	done <"$1"
-}
-
-start_unit()
-{
-	# The caller may be a service that the unit waits for, such as cloud-init.
-	[ "$(unit_state)" != enabled ] || manage start --no-block $unit
 }
 
 # remove_all MANIFEST: as remove, when no new install is to follow.
@@ -102,6 +71,7 @@ remove_all()
 {
 	[ "$(unit_state)" != enabled ] || systemctl --quiet disable $unit
 	remove "$1"
+	! is_live || rm -rf /run/objectid
 	manage daemon-reload
 }
 
@@ -112,9 +82,8 @@ remove()
 
 	mapfile -t paths < <(tac "$1")
 	for path in "${paths[@]}"; do
-		if [[ -z $root && $path =~ ^/usr/src/objectid-([^/]+)/dkms.conf$ ]] &&
-		   [ -n "$(dkms status "objectid/${BASH_REMATCH[1]}")" ]; then
-			dkms remove "objectid/${BASH_REMATCH[1]}" --all
+		if [[ -z $root && $path =~ ^/usr/src/objectid-([^/]+)/dkms.conf$ ]]; then
+			unbuild "${BASH_REMATCH[1]}"
 		fi
 	done
 	for path in "${paths[@]}"; do

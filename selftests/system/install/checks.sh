@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 #
-# In the Debian root: what holds for both ways of installing.
+# In the Debian root: what holds for every way of installing.
 
 # without PATH COMMAND...
 without()
@@ -12,9 +12,15 @@ without()
 	"${@:2}"
 )
 
+# version_of new|old
+version_of()
+{
+	sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' "$1/source/dkms.conf"
+}
+
 new_version()
 {
-	sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' new/source/dkms.conf
+	version_of new
 }
 
 # kernel_release SERIES: of that installed kernel.
@@ -41,13 +47,20 @@ set_tripwires()
 	PATH=/tmp/tripwires:$PATH
 }
 
-# as_if_loaded COMMAND...: in a chroot, whose /sys is empty, with the host's module showing.
-as_if_loaded()
+# as_if_built_in COMMAND...: in a chroot, whose /sys is empty, with the host's driver showing.
+as_if_built_in()
 (
-	mkdir -p /sys/module/objectid && echo 0 >/sys/module/objectid/refcnt || exit
+	mkdir -p /sys/module/objectid || exit
 	trap 'rm -r /sys/module' EXIT
 	"$@"
 )
+
+# as_if_loaded COMMAND...: likewise, with the files that only a module has.
+as_if_loaded()
+{
+	mkdir -p /sys/module/objectid && echo 0 >/sys/module/objectid/refcnt &&
+		echo live >/sys/module/objectid/initstate && as_if_built_in "$@"
+}
 
 as_nobody()
 {
@@ -85,12 +98,64 @@ check_files()
 		ls "$1"/share/objectid/{alerts.yml,kubernetes/{runtimeclass,pod}.yaml} \
 		"$1"/share/man/man8/objectid-machine.8*
 	check 'the set-up of a Kubernetes node runs' "$1/sbin/objectid-node-setup" --help
+	check "the unit stays enabled through the first boot of a Fedora image" presets_enable_unit
+}
+
+# Fedora then applies its presets in full, and the last of them is this one.
+presets_enable_unit()
+(
+	last=/usr/lib/systemd/system-preset/99-default-disable.preset
+	trap 'rm $last' EXIT
+	echo 'disable *' >$last && systemctl preset objectid-machine.service && unit_is enabled
+)
+
+# dead_links DIR: prints each link of its pages that leads to no file below it.
+dead_links()
+{
+	local page link
+
+	grep -roP --include='*.md' '\]\(\K[^)#:]+(?=[)#])' "$1" | while IFS=: read -r page link; do
+		[[ $(realpath -qe "${page%/*}/$link") = "$1"* ]] || echo "$page: $link"
+	done
+}
+
+check_manual()
+{
+	local manual=/usr/share/doc/objectid-dkms
+
+	check 'the manual is in place' ls $manual/{install,operations}.md
+	check 'each of its links leads to a file' prints '' dead_links $manual
+}
+
+warns_of_key()
+{
+	says "will have DKMS's private key, /var/lib/dkms/mok.key" "$@"
+}
+
+# recipe HEADING: prints the first block of commands below that heading of install.md.
+recipe()
+{
+	sed -n "/^#* $1\$/,\$p" new/source/docs/install.md | sed -n '/^```$/q; /^```sh$/,$p' |
+		tail -n +2 | grep .
+}
+
+# follow HEADING [DIR]: runs that recipe there. Any command of it that fails is a failure.
+follow()
+{
+	local commands
+
+	commands=$(recipe "$1") && (cd "${2:-.}" && bash -exc "${commands// && /$'\n'}")
+}
+
+# module_version KERNEL
+module_version()
+{
+	modinfo -F version -k "$1" objectid
 }
 
 module_versions()
 {
-	modinfo -F version -k "$(kernel_release 6.1)" objectid &&
-		modinfo -F version -k "$(kernel_release 6.12)" objectid
+	module_version "$(kernel_release 6.1)" && module_version "$(kernel_release 6.12)"
 }
 
 check_both_kernels()
@@ -110,18 +175,29 @@ configure()
 	mkdir -p /etc/objectid && echo "$1" >/etc/objectid/machine
 }
 
+# has_number FIELD: as the release holds one.
 has_number()
 {
 	prints "$1 assigned" objectid machine && systemctl is-active objectid-machine
 }
 
-# This changes if either unit, or a service that requires the number, starts anew.
+# is_kept FIELD: and the keeper has a bound on the disk.
+is_kept()
+{
+	has_number "$1" && systemctl is-active objectid-keeper &&
+		systemctl is-active objectid-keeper.path && test -s /var/lib/objectid/bound
+}
+
+# invocations UNIT...: this changes if one starts anew, or if the number is given up for
+# a moment, which the module logs.
 invocations()
 {
-	systemctl is-active objectid-machine && systemctl is-active objectid-shutdown &&
-		systemctl is-active dependent &&
-		systemctl show -p InvocationID objectid-machine objectid-shutdown dependent &&
-		objectid machine
+	local unit
+
+	for unit; do
+		systemctl is-active "$unit" && systemctl show -p InvocationID "$unit" || return
+	done
+	objectid machine && dmesg | grep -c 'objectid: .*machine'
 }
 
 start_dependent()
@@ -132,9 +208,10 @@ start_dependent()
 # keeps_number COMMAND...: nothing is stopped or restarted by it.
 keeps_number()
 {
-	local before
+	local units=(objectid-machine objectid-shutdown dependent) before
 
-	before=$(invocations) && "$@" && prints "$before" invocations
+	! systemctl -q is-active objectid-keeper || units+=(objectid-keeper)
+	before=$(invocations "${units[@]}") && "$@" && prints "$before" invocations "${units[@]}"
 }
 
 # saves_second COMMAND...: it saves a second no earlier than that of the latest id.
@@ -177,6 +254,18 @@ check_no_module()
 is_unloaded()
 {
 	test ! -e /sys/module/objectid -a ! -e /dev/objectid
+}
+
+running_units()
+{
+	systemctl list-units --plain --no-legend 'objectid-*' | cut -d' ' -f1 | xargs
+}
+
+check_removed()
+{
+	check 'the module is unloaded' is_unloaded
+	check 'no unit runs or has failed' prints '' running_units
+	check 'nothing is left in /run' test ! -e /run/objectid
 }
 
 # Emulated, DKMS takes two minutes over each install, and the chroots test it.

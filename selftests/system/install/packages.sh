@@ -26,7 +26,11 @@ chroot_packages()
 	check_both_kernels 'in a chroot'
 	check 'the unit is enabled' unit_is enabled
 	check_files /usr
-	check 'the docs are in place' ls /usr/share/doc/objectid-dkms/{install,operations}.md
+	check_manual
+	check "the scripts warn of DKMS's key" warns_of_key /usr/libexec/objectid/hook load
+	check 'they leave a built-in driver alone' \
+		as_if_built_in prints '' env SYSTEMD_OFFLINE=0 sh -c \
+		'/usr/libexec/objectid/hook load 2>/dev/null && /usr/libexec/objectid/hook unload 2>&1'
 	check_old_kernels
 	check 'initramfs-tools takes no copy of the module' initramfs_tools_has_no_copy
 	check_dracut /usr/lib/dracut/dracut.conf.d/objectid.conf
@@ -48,6 +52,7 @@ chroot_released_packages()
 {
 	check "the release's packages install" install_packages old
 	check 'a program builds with them' build_holder /root/holder
+	configure 42
 }
 
 # Prints the id that the holder answers with.
@@ -60,32 +65,39 @@ ask_holder()
 
 guest_upgrade_packages()
 {
-	local field
+	local holder
 
-	check "the release's module is loaded" prints 0.1.0 cat /sys/module/objectid/version
-	field=$(cat /sys/class/misc/objectid/machine_id)
+	check "the release's module is loaded" \
+		prints "$(version_of old)" cat /sys/module/objectid/version
+	check 'its unit has numbered the host' eventually has_number 0x00002a
+	check 'a service requires the unit' start_dependent
 	mkfifo /tmp/{questions,answers}
 	/root/holder </tmp/questions >/tmp/answers &
+	holder=$!
 	exec 4>/tmp/questions 5</tmp/answers
 	check 'a program holds the device' is_id head -n 1 <&5
 
-	check 'the new packages install over the release' install_packages new
+	check 'the new packages install over the release, and the host keeps its number' \
+		keeps_number install_packages new
+	check 'the keeper has taken it over' eventually is_kept 0x00002a
 	check 'the program goes on getting ids' is_id ask_holder
-	check 'from the same load' prints "$field" cat /sys/class/misc/objectid/machine_id
 	check 'DKMS has the new version alone' \
 		prints "objectid/$(new_version), $(uname -r), x86_64: installed" dkms status
 	check 'the unit is enabled' unit_is enabled
 	check_ids 'on the old module'
 	check "on it, the release's program runs with the new library" is_id /root/holder </dev/null
-	check 'the new command says what that module cannot do' \
-		fails 1 'too old to change its machine field' objectid machine 42
-	check 'and which version it is' says 0.1.0 objectid status
+	check 'the new command says which version it is' says "$(version_of old)" objectid status
 	exec 4>&-
+	wait $holder
+
+	check "the manual's reload works" follow 'Reloading the module'
+	check 'it brings the new module' prints "$(new_version)" cat /sys/module/objectid/version
+	check 'with the number' eventually is_kept 0x00002a
+	check 'and the service still runs' systemctl is-active dependent
 }
 
 chroot_second_kernel()
 {
-	configure 42
 	echo 'options objectid mask_pid=1 minor=243' >/etc/modprobe.d/objectid.conf
 	check 'a second kernel installs' dpkg -i /next-kernel/*.deb
 }
@@ -103,11 +115,29 @@ refused_if_signatures_enforced()
 		fails 1 'Key was rejected by service' insmod /tmp/objectid.ko*
 }
 
+check_going_back()
+{
+	local metrics=/var/lib/prometheus/node-exporter/objectid.prom
+
+	mkdir -p ${metrics%/*} && objectid status --prometheus >$metrics
+	check 'a service requires the unit again' start_dependent
+	check "the manual's way back to the release works, and saves the number's second" \
+		saves_second follow 'Going back' old
+	check "the command is the release's" prints "objectid $(version_of old)" objectid --version
+	check 'the host has its number' has_number 0x00002a
+	check 'it passes the health check' objectid status --check
+	check 'the service still runs' systemctl is-active dependent
+	check "the release's units alone run, and none has failed or retries" \
+		prints 'objectid-machine.service objectid-shutdown.service' running_units
+	check 'no metrics of the newer version are left' test ! -e $metrics
+	check 'nor is a bound, which nothing would advance' test ! -s /var/lib/objectid/bound
+}
+
 guest_second_kernel()
 {
 	check 'the second kernel runs' test -e "/next-kernel/linux-image-$(uname -r)"_*.deb
 	check 'with the new module' prints "$(new_version)" cat /sys/module/objectid/version
-	check 'the unit has numbered the host' eventually has_number 0x00002a
+	check 'the unit has numbered the host' eventually is_kept 0x00002a
 	check_ids 'on it'
 	check "the release's program gets one too" is_id /root/holder </dev/null
 	check 'mask_pid= in modprobe.d applies' \
@@ -119,21 +149,24 @@ guest_second_kernel()
 
 	check 'a service requires the unit' start_dependent
 	check 'a reinstall stops neither, and the host keeps its number' \
-		keeps_number install_packages new
+		keeps_number dpkg -i new/objectid{,-dkms}_*.deb
 
 	check "removing the module's package saves the number's second" \
 		saves_second dpkg --remove objectid-dkms
 	check 'and unloads it' is_unloaded
 	check 'it installs again' dpkg -i new/objectid-dkms_*.deb
-	check 'the host has its number back' eventually has_number 0x00002a
+	check 'the host has its number back' eventually is_kept 0x00002a
 	check_ids 'at once'
 	check 'a program builds with pkg-config and gets an id' is_id use_library
 
 	check 'a number is taken by hand, with the unit stopped' \
 		sh -c 'systemctl stop objectid-machine && objectid machine 43'
 	check "removing the command's package saves its second" saves_second dpkg --remove objectid
+	check 'it installs again' dpkg -i new/objectid_*.deb
+	check 'and the configured number is back' eventually is_kept 0x00002a
+	check_going_back
 	check 'the packages purge' purge_packages
-	check 'the module is unloaded' is_unloaded
+	check_removed
 	check "the administrator's file alone is left" prints /etc/objectid/machine leftovers
 
 	check 'lockdown refuses the module with the documented error' refused_if_locked_down

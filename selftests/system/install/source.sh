@@ -30,14 +30,14 @@ sudo_make()
 	as_admin sudo make -C $checkout "${quickly[@]}" "$@"
 }
 
-# The release insists on the running kernel, so it is told that this one runs.
-install_release()
+# 0.1.0 insists on the running kernel, so it is told that this one runs.
+install_first_release()
 (
 	mkdir /tmp/release
 	printf '#!/bin/sh\n/usr/bin/uname "$@" | sed s/%s/%s/\n' \
 		"$(uname -r)" "$(kernel_release 6.1)" >/tmp/release/uname
 	chmod +x /tmp/release/uname
-	PATH=/tmp/release:$PATH make -C old/source "${quickly[@]}" install
+	PATH=/tmp/release:$PATH make -C first/source "${quickly[@]}" install
 )
 
 # Fedora and RHEL have no such file, and so do not search /usr/local/lib.
@@ -56,8 +56,8 @@ units_run()
 {
 	local unit
 
-	for unit in /usr/local/lib/systemd/system/objectid-{machine,shutdown}.service; do
-		grep -F "ExecStop=$1 machine" "$unit" && ! grep /usr/bin/objectid "$unit" &&
+	for unit in /usr/local/lib/systemd/system/objectid-{keeper,machine,shutdown}.service; do
+		grep -F "=$1 machine" "$unit" && ! grep /usr/bin/objectid "$unit" &&
 			systemd-analyze verify --man=no "$unit" || return
 	done
 }
@@ -100,6 +100,19 @@ check_refusals()
 		with_modules_of 4.18.0 fails 2 'kernel 4.18.0 is too old' root_make install
 }
 
+# built_in TARGET: on a live host whose kernel has the driver and takes no modules.
+built_in()
+{
+	SYSTEMD_OFFLINE=0 as_if_built_in with_modules_of '' without /usr/sbin/dkms root_make "$1"
+}
+
+check_built_in()
+{
+	check 'with the driver built in, install needs no DKMS and no headers' \
+		says 'has its own driver built in' built_in install
+	check 'and uninstall has nothing to unload' built_in uninstall
+}
+
 chroot_source()
 {
 	check 'a second kernel installs' dpkg -i /next-kernel/*.deb
@@ -110,7 +123,7 @@ chroot_source()
 	check_refusals
 	check_headers_advice
 
-	check 'the release installs' as_on_fedora install_release
+	check 'the first release installs' as_on_fedora install_first_release
 	check 'it loads the module, even here' prints modprobe cat /tmp/tripped
 	check 'and a loader like that of Fedora misses its library' prints '' cached_library
 	: >/tmp/tripped
@@ -150,16 +163,25 @@ chroot_source()
 	check 'a second uninstall has nothing to do' says 'nothing to uninstall' root_make uninstall
 
 	check 'with DESTDIR and PREFIX, a user can install and uninstall' stages_only
+	check_built_in
 	check 'a first install that does not build says why' fails 2 'broken.h' root_make install
 	check 'and leaves nothing behind' same_paths
 	check 'nothing was loaded or unloaded' prints '' cat /tmp/tripped
 }
 
+# The image ends up with the last release, and with this tree's module in /root.
 chroot_build_image()
 {
+	local kernel
+
+	kernel=$(kernel_release 6.1)
 	check 'the repository clones' clone
-	check 'make install succeeds in an image build' \
-		says 'nothing was loaded or started' root_make install
+	check "make install succeeds in an image build, and warns of DKMS's key" \
+		warns_of_key root_make install
+	cp "/lib/modules/$kernel/updates/dkms/objectid.ko" /root
+	check 'the last release installs over it' make -C old/source "${quickly[@]}" install
+	check 'and brings its module back' prints "$(version_of old)" module_version "$kernel"
+	check 'nothing was loaded or unloaded' prints '' cat /tmp/tripped
 	check 'its user can delete the checkout' as_admin rm -r $checkout
 	configure 42
 }
@@ -196,8 +218,6 @@ liveness()
 guest_source()
 {
 	check "the image's unit has numbered the host" eventually has_number 0x00002a
-	check_ids 'after a boot'
-	check 'a program builds with pkg-config and gets an id' is_id use_library
 
 	check 'the repository clones again' clone
 	check 'the booted system is live' prints 0 liveness env
@@ -210,24 +230,28 @@ guest_source()
 
 	freeze_dkms
 	check 'a service requires the unit' start_dependent
-	check 'a reinstall stops neither, and the host keeps its number' \
+	cp /root/objectid.ko "$(modinfo -n objectid)"
+	check 'make install over the release stops neither, and the host keeps its number' \
 		keeps_number sudo_make install
+	check 'the keeper has taken it over' eventually is_kept 0x00002a
+	check 'a program builds with pkg-config and gets an id' is_id use_library
+	check 'a reinstall leaves the keeper running too' keeps_number sudo_make install
 	check 'uninstall names the process that holds the device, and stops nothing' \
 		keeps_number refuses_while_held
 
 	check "make uninstall saves the number's second" saves_second sudo_make uninstall
-	check 'the module is unloaded' is_unloaded
+	check_removed
 	check 'the number and its saved second alone are left' \
 		prints "$(echo /etc/objectid/machine /var/lib/objectid/served*)" leftovers
 
 	echo 'options objectid machine_id=7' >/etc/modprobe.d/objectid.conf
 	check 'make install loads the module' says '/dev/objectid is ready' sudo_make install
-	check 'and starts the unit' eventually has_number 0x00002a
+	check 'and starts the unit' eventually is_kept 0x00002a
 	check_ids 'at once'
 	check 'the module reloads, and machine_id= in modprobe.d applies' \
 		prints '0x000007 parameter' sh -c '
-			systemctl stop objectid-machine objectid-shutdown &&
+			systemctl stop "objectid-*" &&
 			rmmod objectid && modprobe objectid && objectid machine'
-	check 'a number is taken by hand, with both units stopped' objectid machine 43
+	check 'a number is taken by hand, with every unit stopped' objectid machine 43
 	check 'make uninstall saves its second too' saves_second sudo_make uninstall
 }

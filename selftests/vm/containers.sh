@@ -14,7 +14,20 @@ use_scratch()
 	scratch=$(mktemp -d "$top/build/containers.XXXXXX")
 	trap 'rm -rf "$scratch"' EXIT
 	cd "$scratch" || exit
-	install -D -t files "$top"/selftests/lib/tap.sh "$vm"/inside/{is-id.sh,containers.sh}
+	install -D -t files "$top"/selftests/lib/{tap,recipes}.sh "$vm"/inside/{is-id.sh,containers.sh}
+}
+
+# Fills a directory for each series of containerd, from the Debian suite that has it.
+fetch_containerd()
+{
+	local series
+
+	for series in 1.6:bookworm 1.7:trixie 2:forky; do
+		mkdir package
+		(cd package && unpack "${series#*:}" amd64 '^containerd$' containerd)
+		install -D -t "${series%:*}" package/usr/bin/{containerd{,-shim-runc-v2},ctr}
+		rm -r package
+	done
 }
 
 # stage_container_host DRIVER...: files/host is to be copied over the guest's root.
@@ -37,7 +50,7 @@ stage_container_host()
 	rm -r files/image
 
 	install -D -t files/host/usr/bin "$musl/objectid"
-	install -D -m 644 -t files/host/etc/systemd/system "$top"/packaging/*.service
+	install -D -m 644 -t files/host/etc/systemd/system "$top"/packaging/objectid-*
 	install -D -m 644 "$top/packaging/cdi.yaml" files/host/etc/cdi/objectid.yaml
 	install -D -m 644 "$top/packaging/modules-load.conf" \
 		files/host/etc/modules-load.d/objectid.conf

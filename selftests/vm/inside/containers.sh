@@ -7,33 +7,14 @@ set -o pipefail
 export LC_ALL=C
 
 . ./tap.sh
+# shellcheck source=selftests/lib/recipes.sh
+. ./recipes.sh
 # shellcheck source=selftests/vm/inside/is-id.sh
 . ./is-id.sh
 
 install_host()
 {
 	cp -R host/. / && systemctl daemon-reload
-}
-
-# recipe TEXT: the one code block of the manual's page that has TEXT, with the
-# tests' image for IMAGE.
-recipe()
-{
-	awk -v text="$1" '
-		/^```/ { if (inside && index(block, text)) { found++; printf "%s", block }
-			 inside = !inside; block = ""; next }
-		{ block = block $0 "\n" }
-		END { if (found != 1) print found + 0, "recipes have", text >"/dev/stderr"
-		      exit found != 1 }
-	' ./*.md | sed 's|IMAGE|localhost/objectid:test|'
-}
-
-# follow TEXT: runs that recipe, as root and so without sudo.
-follow()
-{
-	local script
-
-	script=$(recipe "$1") && bash -eo pipefail -c "${script//sudo /}"
 }
 
 # A runtime starts slowly under emulation.

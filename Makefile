@@ -71,6 +71,9 @@ test-host:			## the command, the library and the docs, with no guest
 test-model:			## spin on a model of the protocol, and the fleets' odds
 	$(tally) selftests/host/model/run selftests/host/odds/run
 
+test-node-setup:		## objectid-node-setup with three versions of containerd
+	$(tally) selftests/host/node-setup/run
+
 fuzz:				## fuzz each parser (FUZZ_SECONDS=)
 	$(tally) 'selftests/host/fuzz/run $(FUZZ_SECONDS)'
 
@@ -97,6 +100,15 @@ test-release:			## each release's library and command on this module
 
 soak:				## check a billion ids for repeats (IDS=, SEED=)
 	$(tally) 'TIMEOUT=7200 selftests/run soak $(or $(IDS),1000000000) $(or $(SEED),$$RANDOM)'
+
+test-selinux:			## the manual's permissions, each denied by an enforced policy
+	$(tally) selftests/system/selinux/run
+
+test-secure-boot:		## DKMS's key through MokManager, and a fleet's signed module
+	$(tally) selftests/system/secure-boot/run
+
+test-built-in:			## the driver in a kernel that loads no modules
+	$(tally) selftests/system/built-in/run
 
 ## Test in a whole Debian guest
 

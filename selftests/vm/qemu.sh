@@ -13,6 +13,7 @@ timeout=300
 cpus=4
 memory=1G
 interactive=
+uefi=
 
 # A busy host fails the boot's check of the timer. And while the boot patches the
 # kernel's code, QEMU 7.2 can run a stale copy on other CPUs: init starts those.
@@ -31,10 +32,19 @@ qemu_for()
 	esac
 }
 
+# install_for_grub IMAGE INITRD COMMAND_LINE: in the EFI system partition, $uefi/esp.
+install_for_grub()
+{
+	install -D "$1" "$uefi/esp/vmlinuz"
+	cp "$2" "$uefi/esp/initrd"
+	printf '%s\n' "linux /vmlinuz $3" "initrd /initrd" boot |
+		install -D /dev/stdin "$uefi/esp/EFI/debian/grub.cfg"
+}
+
 # boot IMAGE INITRD [QEMU ARGUMENT...]: returns the status of the guest's job.
 boot()
 {
-	local emulator qemu tty=ttyS0 io log status=0 accel=tcg verdict
+	local emulator qemu tty=ttyS0 io log status=0 accel=tcg verdict words start
 
 	emulator=$(qemu_for "$arch")
 	need "$emulator"
@@ -51,14 +61,27 @@ boot()
 	log=$(mktemp "$top/build/log/$kernel.XXXXXX")
 	if [ -n "$interactive" ]; then
 		io=(-serial mon:stdio -chardev "null,id=output")
+	elif [ -n "$uefi" ]; then
+		io=(-chardev "pipe,id=console,path=$uefi/console,logfile=$log"
+		    -serial chardev:console -chardev "file,id=output,path=/dev/stdout")
 	else
 		io=(-serial "file:$log" -chardev "file,id=output,path=/dev/stdout")
 	fi
 
+	words="console=$tty quiet panic=-1 oops=panic panic_on_warn=1 $append"
+	if [ -n "$uefi" ]; then
+		install_for_grub "$1" "$2" "$words"
+		start=(-M smm=on -global "driver=cfi.pflash01,property=secure,value=on"
+		       -drive "if=pflash,format=raw,readonly=on,file=$uefi/code.fd"
+		       -drive "if=pflash,format=raw,file=$uefi/vars.fd"
+		       -drive "if=virtio,format=raw,readonly=on,file=fat:$uefi/esp")
+	else
+		start=(-kernel "$1" -initrd "$2" -append "$words")
+	fi
+
 	qemu=(timeout --foreground --kill-after=5 "$timeout" "${qemu[@]}"
 	      -accel "$accel" -smp "$cpus" -m "$memory"
-	      -nodefaults -display none -nic none -no-reboot -kernel "$1" -initrd "$2"
-	      -append "console=$tty quiet panic=-1 oops=panic panic_on_warn=1 $append"
+	      -nodefaults -display none -nic none -no-reboot "${start[@]}"
 	      "${io[@]}" -chardev "file,id=verdict,path=$log.verdict"
 	      -device virtio-rng -device virtio-serial
 	      -device "virtserialport,chardev=output,name=output"

@@ -44,19 +44,26 @@ use_source()
 		die "KSRC=$ksrc is no kernel source tree: it lacks tools/testing/selftests"
 }
 
-# build_kernel FRAGMENT...: the smallest kernel that has these options.
-# KCSAN_SANITIZE=n leaves the kernel's own races out of the module's report.
+# build_kernel FRAGMENT...: the smallest Linux 6.12 that has these options.
 build_kernel()
 {
-	local make=(make -C "$cache/linux" O="$PWD" -j"$(nproc)" KCSAN_SANITIZE=n) lost
-
-	need flex:flex bison:bison bc:bc
 	cached linux unpack_source "$suite" linux-source-6.12
-	say "building a kernel in $PWD, which takes some minutes"
-	cat "$@" | grep ^CONFIG_ >wanted
+	make_kernel_from "$cache/linux" 'bzImage modules' "$@"
+}
+
+# make_kernel_from SOURCE 'TARGET...' FRAGMENT...: in the current directory.
+# KCSAN_SANITIZE=n leaves the kernel's own races out of the module's report.
+make_kernel_from()
+{
+	local make=(make -C "$1" O="$PWD" -j"$(nproc)" KCSAN_SANITIZE=n) lost
+
+	need make:make gcc:gcc /usr/include/libelf.h:libelf-dev flex:flex bison:bison bc:bc
+	[ -e vmlinux ] || say "building a kernel in $PWD, which takes some minutes"
+	cat "${@:3}" | grep ^CONFIG_ >wanted
 	quietly "${make[@]}" KCONFIG_ALLCONFIG="$PWD/wanted" allnoconfig
 	if lost=$(grep -v '=n$' wanted | grep -vxFf .config); then
 		die "Kconfig dropped: $lost"
 	fi
-	quietly "${make[@]}" bzImage modules
+	# shellcheck disable=SC2086 # one word a target
+	quietly "${make[@]}" $2
 }

@@ -68,6 +68,9 @@ test:				## test-host, and the selftests on 6.1 and 6.12 or KERNEL=
 test-host:			## the command, the library and the docs, with no guest
 	$(tally) $(host_suites)
 
+test-clients:			## the five clients as packages, with no device and with the fallback
+	$(tally) selftests/host/clients/run
+
 test-model:			## spin on a model of the protocol, and the fleets' odds
 	$(tally) selftests/host/model/run selftests/host/odds/run
 
@@ -133,7 +136,7 @@ test-kubernetes:		## restricted pods on a numbered node
 test-sandboxes:			## the library under CRIU, gVisor and qemu-user
 	$(tally) selftests/system/sandboxes/run
 
-test-examples:			## each language's example, pool and traps
+test-examples:			## each language's example, client, pool and traps
 	$(tally) selftests/system/examples/run
 
 test-interop:			## MongoDB, PostgreSQL and other implementations
@@ -150,7 +153,7 @@ bench:				## the device, the library and the command, beside their peers
 	@selftests/bench/ids
 	@selftests/bench/command
 
-bench-languages:		## each language's example and pool, beside its driver
+bench-languages:		## each client and its pool, beside its driver
 	@selftests/bench/languages
 
 ## Help

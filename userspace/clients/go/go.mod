@@ -1,0 +1,5 @@
+// SPDX-License-Identifier: MIT
+
+module dev-objectid
+
+go 1.19

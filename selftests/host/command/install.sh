@@ -83,7 +83,7 @@ options_agree()
 		grep -oe '--[a-z]*' | xargs)
 	completes "${options:+$options }--help" "$1" -- || return
 	for option in $options; do
-		grep -q "^\.It .*Fl ${option#-}\b" "$share/man/man1/objectid.1" || return
+		grep -q "^\.It Fl.* ${option#-}\b" "$share/man/man1/objectid.1" || return
 	done
 }
 

@@ -6,7 +6,7 @@
 #include "../text/pasted.h"
 #include "objectid.h"
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define __printf(string, first) __attribute((format(printf, string, first)))
 #define __always_unused __attribute((unused))
 

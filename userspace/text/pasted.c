@@ -77,7 +77,7 @@ static bool visible(char c)
 struct span objectid_trim(struct span text)
 {
 	/* The usual case, which a backfill meets several times for each row. */
-	if (text.len && visible(text.at[0]) && visible(text.at[text.len - 1]))
+	if (!text.len || (visible(text.at[0]) && visible(text.at[text.len - 1])))
 		return text;
 
 	for (const char *const *space = spaces; *space;) {

@@ -11,7 +11,7 @@ static void count_ids(void *valid, const struct objectid *ids, size_t count)
 	*(uint64_t *)valid += count;
 }
 
-static int run(char **args, int nargs)
+static int run_check(char **args, int nargs)
 {
 	uint64_t valid = 0;
 	int status = read_ids((struct reading){ .strict = true }, args, nargs, count_ids, &valid);
@@ -24,7 +24,7 @@ static int run(char **args, int nargs)
 
 const struct command check_command = {
 	.name = "check",
-	.run = run,
+	.run = run_check,
 	.max_args = INT_MAX,
 	.usage = "check [ID...]",
 	.summary = "Succeed if each id is exactly 24 hex digits, or say what is wrong.",

@@ -32,7 +32,7 @@ static void print_all(void *unused, const struct objectid *ids, size_t count)
 	print_ids(ids, count);
 }
 
-static int run(char **args, int nargs)
+static int run_convert(char **args, int nargs)
 {
 	use_format(opts.format);
 	return read_ids(opts.reading, args, nargs, print_all, NULL);
@@ -40,7 +40,7 @@ static int run(char **args, int nargs)
 
 const struct command convert_command = {
 	.name = "convert",
-	.run = run,
+	.run = run_convert,
 	.options = options,
 	.max_args = INT_MAX,
 	.usage = "convert [--from FORMAT] [-f FORMAT] [--scan] [ID...]",

@@ -54,7 +54,7 @@ static void describe_all(void *any, const struct objectid *ids, size_t count)
 	}
 }
 
-static int run(char **args, int nargs)
+static int run_inspect(char **args, int nargs)
 {
 	bool any = false;
 	int status;
@@ -69,7 +69,7 @@ static int run(char **args, int nargs)
 
 const struct command inspect_command = {
 	.name = "inspect",
-	.run = run,
+	.run = run_inspect,
 	.options = options,
 	.max_args = INT_MAX,
 	.usage = "inspect [--json] [--local] [--from FORMAT] [--scan] [ID...]",

@@ -199,7 +199,7 @@ static int make_rows(void)
 	return read_input_lines(false, make_row, &backfill);
 }
 
-static int run(char **args __always_unused, int nargs __always_unused)
+static int run_make(char **args __always_unused, int nargs __always_unused)
 {
 	use_format(opts.format);
 	if (!opts.time)
@@ -209,7 +209,7 @@ static int run(char **args __always_unused, int nargs __always_unused)
 
 const struct command make_command = {
 	.name = "make",
-	.run = run,
+	.run = run_make,
 	.options = options,
 	.usage = "make --time T [--machine M] [--pid P] [--counter C] [-n COUNT] [-f FORMAT]",
 	.summary = "Build distinct ids from parts, the missing ones random. M is in hex.\n"

@@ -26,7 +26,7 @@ static const struct command_option options[] = {
 	{}
 };
 
-static int run(char **args __always_unused, int nargs __always_unused)
+static int run_new(char **args __always_unused, int nargs __always_unused)
 {
 	struct objectid ids[1024];
 
@@ -45,7 +45,7 @@ static int run(char **args __always_unused, int nargs __always_unused)
 
 const struct command new_command = {
 	.name = "new",
-	.run = run,
+	.run = run_new,
 	.options = options,
 	.usage = "[new] [-n COUNT] [-f FORMAT]",
 	.summary = "Print new ids from " DEVICE ", one a line.",

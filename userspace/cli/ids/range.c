@@ -18,7 +18,7 @@ static const struct command_option options[] = {
 	{}
 };
 
-static int run(char **args, int nargs)
+static int run_range(char **args, int nargs)
 {
 	bool json = opts.format == JSON, bounded = nargs == 2;
 	int64_t now = current_second();
@@ -51,7 +51,7 @@ static int run(char **args, int nargs)
 
 const struct command range_command = {
 	.name = "range",
-	.run = run,
+	.run = run_range,
 	.options = options,
 	.max_args = 2,
 	.usage = "range [-f FORMAT] FROM [TO]",

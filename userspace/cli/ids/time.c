@@ -148,7 +148,7 @@ static const char *parse_absolute(int64_t *time, struct parsed_time *parsed, str
 		skip_fraction(&rest);
 
 	if (has_exponent(number))
-		return "a spreadsheet has rounded the number; export it again with all its digits";
+		return "an exponent, as when a spreadsheet has rounded the number; export it as plain digits";
 	if (rest.len || !number.len)
 		return parse_timestamp(time, text);
 	if (negative)

@@ -261,9 +261,8 @@ running_units()
 	systemctl list-units --plain --no-legend 'objectid-*' | cut -d' ' -f1 | xargs
 }
 
-check_removed()
+check_no_units()
 {
-	check 'the module is unloaded' is_unloaded
 	check 'no unit runs or has failed' prints '' running_units
 	check 'nothing is left in /run' test ! -e /run/objectid
 }

@@ -162,11 +162,12 @@ guest_second_kernel()
 	check 'a number is taken by hand, with the unit stopped' \
 		sh -c 'systemctl stop objectid-machine && objectid machine 43'
 	check "removing the command's package saves its second" saves_second dpkg --remove objectid
+	check_no_units
 	check 'it installs again' dpkg -i new/objectid_*.deb
 	check 'and the configured number is back' eventually is_kept 0x00002a
 	check_going_back
 	check 'the packages purge' purge_packages
-	check_removed
+	check 'the module is unloaded' is_unloaded
 	check "the administrator's file alone is left" prints /etc/objectid/machine leftovers
 
 	check 'lockdown refuses the module with the documented error' refused_if_locked_down

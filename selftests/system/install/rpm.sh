@@ -98,5 +98,6 @@ guest_rpm()
 	check 'it installs again' rpm --install --nodeps next/objectid-dkms-*.rpm
 	check 'the host has its number back' eventually is_kept 0x00002a
 	check 'erasing them all saves its second' saves_second erase_rpms
-	check_removed
+	check 'the module is unloaded' is_unloaded
+	check_no_units
 }

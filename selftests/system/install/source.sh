@@ -240,7 +240,8 @@ guest_source()
 		keeps_number refuses_while_held
 
 	check "make uninstall saves the number's second" saves_second sudo_make uninstall
-	check_removed
+	check 'the module is unloaded' is_unloaded
+	check_no_units
 	check 'the number and its saved second alone are left' \
 		prints "$(echo /etc/objectid/machine /var/lib/objectid/served*)" leftovers
 

@@ -185,7 +185,7 @@ has_number()
 is_kept()
 {
 	has_number "$1" && systemctl is-active objectid-keeper &&
-		systemctl is-active objectid-keeper.path && test -s /var/lib/objectid/bound
+		systemctl is-active objectid-keeper.path && grep "^$1 " /var/lib/objectid/bound
 }
 
 # invocations UNIT...: this changes if one starts anew, or if the number is given up for

@@ -130,7 +130,8 @@ check_going_back()
 	check "the release's units alone run, and none has failed or retries" \
 		prints 'objectid-machine.service objectid-shutdown.service' running_units
 	check 'no metrics of the newer version are left' test ! -e $metrics
-	check 'nor is a bound, which nothing would advance' test ! -s /var/lib/objectid/bound
+	check 'nor is a bound, which nothing would advance' \
+		fails 1 '' grep ^0x /var/lib/objectid/bound
 }
 
 guest_second_kernel()

@@ -242,8 +242,8 @@ guest_source()
 	check "make uninstall saves the number's second" saves_second sudo_make uninstall
 	check 'the module is unloaded' is_unloaded
 	check_no_units
-	check 'the number and its saved second alone are left' \
-		prints "$(echo /etc/objectid/machine /var/lib/objectid/served*)" leftovers
+	check 'the number and its saved seconds alone are left' \
+		prints "$(echo /etc/objectid/machine /var/lib/objectid/{bound,served*})" leftovers
 
 	echo 'options objectid machine_id=7' >/etc/modprobe.d/objectid.conf
 	check 'make install loads the module' says '/dev/objectid is ready' sudo_make install

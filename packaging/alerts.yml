@@ -31,8 +31,20 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.instance }} does not run on its configured number"
+          summary: "{{ $labels.instance }} does not run on its number"
           description: Run objectid status there for the cause and the remedy.
+
+      # The collector goes on serving the last file, so the rules above would stay silent.
+      - alert: ObjectidMetricsStale
+        expr: time() - node_textfile_mtime_seconds{file=~"(.*/)?objectid[.]prom"} > 300
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: The objectid metrics of {{ $labels.instance }} are no longer written
+          description: >-
+            Mend the job that runs objectid status --prometheus there. If objectid
+            was removed, delete that job and objectid.prom.
 
       # The inner count is for a host that two jobs scrape. Random fields count
       # too: that is how clones show if the hypervisor did not report them.

@@ -77,7 +77,7 @@ check "convert reads the device" counts 5000 "^$id\$" \
 check "dd bs=1 fails loudly" fails 1 "Invalid argument" dd if=/dev/objectid bs=1 count=12
 
 # The tests get a configuration and a state of their own.
-for directory in ${config%/*} ${state%/*}; do
+for directory in ${config%/*} ${state%/*} /run/objectid; do
 	mkdir -p "$directory" && mount -t tmpfs tmpfs "$directory" || exit
 done
 
@@ -116,6 +116,13 @@ done <<-END
 	10.20.0.0/8|write 10.0.0.0/8
 	10.0.0.0/8+|the offset
 	10.0.0.0/8+-1|the offset
+	10.128.0.5/32|every host would get the number 0
+	127.0.0.0/8|every host would get the same number
+	127.1.0.0/16+5|every host would get the same number
+	--keep random|goes with none
+	--keep --forget 7|goes with none
+	--clones 0|needs a number
+	--clones x 7|not a whole number
 	7 --interface lo|only with a network
 	give-up --interface lo|only with a network
 	7 --configured|alone
@@ -165,7 +172,10 @@ check "and keeps the seconds that have passed" grep '^0x000007 [1-3]' $state
 check "a second of others counts for every number" \
 	with_file $state 'objectid-served 1\r\nothers 4102444800\r\nend' \
 	fails 1 "0x000008 has served until 2100" objectid machine 8
-check "--forget overrides that too" takes 0x000008 --forget 8
+check "--forget overrides that too" fails 0 "no longer listed" objectid machine --forget 8
+check "for that number alone" fails 1 "0x000009 has served until 2100" objectid machine 9
+check "and the file keeps it" grep -x 'others 4102444800' $state
+echo others 0 >$sysfs/served
 for saved in '' '\0\0\0' 'objectid-served 1\n0x000009 41' 'objectid-served 1\n0x9 1 1\nend\n' \
 	'objectid-served 1\n0x000009 4294967296\nend\n'; do
 	check "the state '$saved' is damaged" \
@@ -177,8 +187,17 @@ check "but the number was given up" prints random cat $sysfs/machine_source
 check "--forget keeps what it can of a damaged state" \
 	with_file $state 'objectid-served 1\n0x00000a 4102444800\n0x0' takes 0x000009 --forget 9
 check "such as another number's second" grep -x '0x00000a 4102444800' $state
+check "also of a state that ends in NULs" \
+	with_file $state 'objectid-served 1\n0x00000b 4102444800\n\0\0\0' takes 0x00000c --forget 12
+check "whose records stay" grep -x '0x00000b 4102444800' $state
+check "a bound of an earlier load is enforced" \
+	with_file "${state%/*}/bound" 'objectid-bound 1\nload 0:0\n0x00000d 4102444800\nend\n' \
+	fails 1 "0x00000d has served until 2100" objectid machine 13
+check "a damaged bound is refused" with_file "${state%/*}/bound" 'objectid-bound 1\n' \
+	fails 1 "bound is damaged" objectid machine 14
+check "and mended by --forget" takes 0x00000e --forget 14
 check "changes at once lose no second" at_once
-umount ${config%/*} ${state%/*}
+umount ${config%/*} ${state%/*} /run/objectid
 
 rmmod objectid
 check "machine without the module" fails 1 "the module is not loaded" objectid machine 42

@@ -29,6 +29,11 @@ static const char *parse_number(uint32_t *number, const char *text, const char *
 	return NULL;
 }
 
+uint32_t host_mask(const struct choice *choice)
+{
+	return (uint64_t)UINT32_MAX >> choice->prefix;
+}
+
 static const char *parse_network(struct choice *choice, const char *text)
 {
 	char address[INET_ADDRSTRLEN], prefix[3];
@@ -38,7 +43,7 @@ static const char *parse_network(struct choice *choice, const char *text)
 	if (sscanf(text, "%15[0-9.]/%2[0-9]%n", address, prefix, &len) != 2 ||
 	    inet_pton(AF_INET, address, &parsed) != 1 || strtoul(prefix, NULL, 10) > 32 ||
 	    (text[len] && text[len] != '+'))
-		return because("%s is not an IPv4 network, such as 10.0.0.0/8 or 10.20.0.0/16+0x10000",
+		return because("%s is not an IPv4 network, such as 10.20.0.0/16 or 10.30.0.0/16+0x10000",
 			       quoted(span_of(text)));
 	choice->network = ntohl(parsed.s_addr);
 	choice->prefix = strtoul(prefix, NULL, 10);
@@ -49,6 +54,12 @@ static const char *parse_network(struct choice *choice, const char *text)
 		return because("%s/%s has host bits set: write %s/%s, or a longer prefix",
 			       address, prefix, inet_ntoa(parsed), prefix);
 	}
+	if (choice->network >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET)
+		return because("%s/%s is loopback, so every host would get the same number: write the network that the hosts share",
+			       address, prefix);
+	if (choice->prefix == 32 && !text[len])
+		return because("%s/32 has no host part, so every host would get the number 0: write the network that the hosts share",
+			       address);
 	return text[len] ? parse_number(&choice->number, text + len + 1, "the offset") : NULL;
 }
 
@@ -71,8 +82,31 @@ const char *parse_choice(struct choice *choice, const char *text, const char *in
 
 	if (choice->kind != CHOICE_NETWORK)
 		return "--interface goes only with a network";
-	if (!*interface || strlen(interface) >= sizeof(choice->interface))
+	if (!*interface || strlen(interface) >= sizeof(choice->interface) ||
+	    strpbrk(interface, "# \t\r\n"))
 		return because("%s is not the name of an interface", quoted(span_of(interface)));
 	snprintf(choice->interface, sizeof(choice->interface), "%s", interface);
 	return NULL;
+}
+
+struct choice_text choice_text(const struct choice *choice)
+{
+	struct in_addr network = { htonl(choice->network) };
+	struct choice_text result = { "random" };
+	char offset[sizeof("+0xffffffff")] = "";
+
+	if (choice->number || choice->prefix == 32)
+		snprintf(offset, sizeof(offset), "+%#x", choice->number);
+	if (choice->kind == CHOICE_NUMBER)
+		snprintf(result.text, sizeof(result.text), "0x%06x", choice->number);
+	else if (choice->kind == CHOICE_NETWORK)
+		snprintf(result.text, sizeof(result.text), "%s/%u%s%s%s", inet_ntoa(network),
+			 choice->prefix, offset, *choice->interface ? " --interface " : "",
+			 choice->interface);
+	return result;
+}
+
+bool same_choice(const struct choice *a, const struct choice *b)
+{
+	return !strcmp(choice_text(a).text, choice_text(b).text);
 }

@@ -18,21 +18,23 @@ struct choice {
 	char interface[IF_NAMESIZE];	/* empty for any */
 };
 
+struct choice_text {
+	char text[80];
+};
+
 /* Those that return a string return NULL, or why they fail. */
 
 /* choice.c: @interface may be NULL. */
 
 const char *parse_choice(struct choice *choice, const char *text, const char *interface);
+/* As parse_line() reads it. */
+struct choice_text choice_text(const struct choice *choice);
+bool same_choice(const struct choice *a, const struct choice *b);
+uint32_t host_mask(const struct choice *choice);
 
 /* config.c */
 
-bool is_configured(void);
-const char *read_config(struct choice *choice);
-
-/* network.c */
-
-uint32_t host_mask(const struct choice *choice);
-const char *network_number(const struct choice *choice, uint32_t *number);
-bool network_gives(const struct choice *choice, uint32_t number);
+const char *parse_line(struct choice *choice, char *line);
+const char *read_config(struct choice *choice, const char *path);
 
 #endif

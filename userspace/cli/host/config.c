@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The file in /etc. Its one line holds what would follow "objectid machine". */
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "choice.h"
 #include "../cli.h"
@@ -12,15 +10,7 @@
 #define BLANKS " \t"
 #define OPTION "--interface"
 
-/* A file that cannot be read counts, so that the fault is reported. */
-bool is_configured(void)
-{
-	struct stat st;
-
-	return !lstat(CONFIG_FILE, &st) || (errno != ENOENT && errno != ENOTDIR);
-}
-
-static const char *parse_line(struct choice *choice, char *line)
+const char *parse_line(struct choice *choice, char *line)
 {
 	const char *argument = NULL, *interface = NULL;
 	char *at;
@@ -39,13 +29,13 @@ static const char *parse_line(struct choice *choice, char *line)
 	return argument ? parse_choice(choice, argument, interface) : "it names no network";
 }
 
-const char *read_config(struct choice *choice)
+const char *read_config(struct choice *choice, const char *path)
 {
 	struct lines lines;
 	char *line, *more;
 	int err;
 
-	err = read_lines(&lines, CONFIG_FILE);
+	err = read_lines(&lines, path);
 	if (err)
 		return lines_error(err);
 	line = next_line(&lines);

@@ -4,16 +4,16 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "choice.h"
 #include "../cli.h"
 #include "health.h"
+#include "lines.h"
 #include "served.h"
 
 /* Seconds. A leap second or a small correction of the clock is no fault. */
 #define LEAD_MAX 5
 
-#define RESTART "run systemctl restart objectid-machine"
 #define RELOAD "reboot, or stop its users and reload the module"
 
 const char command_version[] = VERSION;
@@ -40,14 +40,26 @@ static bool clone_device_is_bound(void)
 	return bound;
 }
 
-/* @second is that of an id just made, which is all there is to go by without "latest". */
-static void examine_lead(struct health *health, uint32_t second)
+/* Before 0.3.0 the module went by reports alone, and a report needs a device. */
+static struct word find_clone_detection(bool clone_device)
 {
-	uint32_t latest = strtoul(read_word(SYSFS "latest").text, NULL, 10);
-	const char *mend = "run objectid machine random as root on the host";
+	struct word detection = read_word(SYSFS "clone_detection");
 
-	if (second > latest)
-		latest = second;
+	if (!strcmp(detection.text, "read"))
+		return detection;
+	if (clone_device && strcmp(detection.text, "none") != 0 &&
+	    *read_word(SYSFS "clone_reports").text == '1')
+		return (struct word){ "report" };
+	return (struct word){ "none" };
+}
+
+/* @second is that of an id just made, which is all there is to go by without "latest". */
+static void examine_lead(struct health *health, const struct wish *wish, uint32_t second)
+{
+	const char *mend = "run objectid machine random as root on the host";
+	const struct machine *machine = &health->machine;
+	uint32_t latest = second > machine->latest ? second : machine->latest;
+
 	health->lead = lead_of(latest);
 	if (health->lead < 0)
 		health->lead = 0;
@@ -56,86 +68,128 @@ static void examine_lead(struct health *health, uint32_t second)
 
 	if (module_is_old())
 		mend = RELOAD;
-	else if (health->visible && !comes_from(&health->machine, "random"))
+	else if (is_assigned(machine))
+		mend = because("run systemctl restart objectid-keeper, to use a random field until then, or to keep the number after a wild step, objectid machine --forget %s",
+			       choice_text(&wish->choice).text);
+	else if (comes_from(machine, "parameter"))
 		mend = because("run objectid machine random, or to keep the number after a wild step, objectid machine --forget 0x%06x",
-			       health->machine.field);
+			       machine->field);
 	warn(health, "ahead", text_of("ids are dated up to %s, %" PRId64 " s ahead of the clock",
 				      date_of(latest).text, health->lead),
 	     because("set the clock if it is wrong; if it is right, %s", mend), true);
 }
 
-static bool is_in_effect(const struct choice *choice, const struct machine *machine)
+/* @wish may know the address behind the number, and whether that was ever a proper one. */
+static bool network_is_in_effect(struct health *health, const struct choice *choice,
+				 const struct wish *wish)
 {
+	struct origin origin = wish->origin;
+	struct survey survey;
+
+	if (!same_choice(choice, &wish->choice) || !is_assigned(&health->machine))
+		origin = (struct origin){
+			.address = address_giving(choice, health->machine.field), .doubtful = true
+		};
+	survey_addresses(&survey, choice, &origin);
+	if (!survey.own.address || survey.own.number != health->machine.field)
+		return false;
+	if (survey.own.doubtful) {
+		health->doubtful = survey.own;
+		warn(health, "doubtful-address", text_of("%s", doubt_of(&survey.own)), DOUBT_REMEDY,
+		     false);
+	}
+	return !survey.outranked;
+}
+
+static bool is_in_effect(struct health *health, const struct choice *choice,
+			 const struct wish *wish)
+{
+	const struct machine *machine = &health->machine;
+
 	if (comes_from(machine, "random") || choice->kind == CHOICE_RANDOM)
 		return comes_from(machine, "random") && choice->kind == CHOICE_RANDOM;
 	if (choice->kind == CHOICE_NETWORK)
-		return network_gives(choice, machine->field);
+		return network_is_in_effect(health, choice, wish);
 	return machine->field == choice->number;
 }
 
-static const char *how_to_take(const struct machine *machine, uint32_t number)
+/* No remedy restarts objectid-machine.service: that would stop whatever requires it. */
+static char *how_to_take(const char *arguments, uint32_t number, bool cloned)
 {
 	if (module_is_old())
-		return RELOAD;
+		return text_of(RELOAD);
 	if (lead_of(served_until(number)) > 0)
-		return "the clock is behind its latest second: set the clock or wait, or after a wild step run objectid machine --configured --forget";
-	if (comes_from(machine, "random") && strtoul(read_word(SYSFS "clones").text, NULL, 10))
-		return "this VM was cloned: once the number is its alone, " RESTART;
-	return RESTART ", and see its log";
+		return text_of("the clock is behind its latest second: set the clock or wait, or after a wild step run objectid machine %s --forget",
+			       arguments);
+	if (cloned)
+		return text_of("this VM was cloned: once the number is its alone, run objectid machine %s",
+			       arguments);
+	return text_of("run objectid machine %s", arguments);
 }
 
-static void examine_number(struct health *health)
+/* What the file asks for, or without one, what root last did. */
+static void examine_number(struct health *health, const struct wish *wish, bool configured)
 {
 	const struct machine *machine = &health->machine;
-	const char *cause, *remedy = "correct that, and " RESTART;
-	struct choice choice = { 0 };
-	uint32_t number;
+	struct choice_text by_hand = choice_text(&wish->choice);
+	const char *arguments = configured ? "--configured" : by_hand.text;
+	struct choice choice = wish->choice;
+	const char *cause = configured ? read_config(&choice, CONFIG_FILE) : NULL;
+	struct survey survey = { .best.number = choice.number };
+	char *remedy;
 
-	cause = read_config(&choice);
-	health->in_effect = !cause && is_in_effect(&choice, machine);
+	health->in_effect = !cause && is_in_effect(health, &choice, wish);
 	if (health->in_effect)
 		return;
 
-	number = choice.number;
 	if (!cause && choice.kind == CHOICE_NETWORK)
-		cause = network_number(&choice, &number);
-	if (!cause && choice.kind == CHOICE_RANDOM) {
+		cause = survey_addresses(&survey, &choice, &(struct origin){});
+	if (cause) {
+		remedy = text_of("correct that, and run objectid machine %s", arguments);
+	} else if (choice.kind == CHOICE_RANDOM) {
+		remedy = text_of(module_is_old() ? RELOAD : "run objectid machine --configured");
 		cause = "it asks for a random field";
-		remedy = module_is_old() ? RELOAD : RESTART;
-	} else if (!cause) {
-		remedy = how_to_take(machine, number);
-		cause = because("it asks for 0x%06x", number);
+	} else {
+		remedy = how_to_take(arguments, survey.best.number,
+				     !is_assigned(machine) && (machine->clones || wish->cloned));
+		cause = because("it asks for 0x%06x", survey.best.number);
 	}
 	warn(health, "not-in-effect",
-	     text_of(CONFIG_FILE " is not in effect, and the field is 0x%06x (%s): %s",
-		     machine->field, machine->source.text, cause), remedy, true);
+	     text_of("%s is not in effect, and the field is 0x%06x (%s): %s",
+		     configured ? CONFIG_FILE : "the last objectid machine command", machine->field,
+		     machine->source.text, cause), remedy, true);
+	free(remedy);
 }
 
 void examine(struct health *health)
 {
+	bool configured = exists(CONFIG_FILE);
 	struct objectid_fields fields;
+	struct wish wish = {};
 	struct objectid id;
-
-	*health = (struct health){ .configured = is_configured() };
-	health->visible = read_machine(&health->machine);
 
 	/* The question is about the device, so the fallback must not answer it. */
 	unsetenv("OBJECTID_FALLBACK");
-	health->error = -objectid_generate(&id);
+	*health = (struct health){ .error = -objectid_generate(&id) };
 	if (health->error)
 		return;
-	objectid_to_fields(&id, &fields);
-	examine_lead(health, fields.seconds);
-
+	health->visible = read_machine(&health->machine);
 	if (health->visible) {
+		read_wish(&wish, &health->machine);
 		health->clone_device = clone_device_is_bound();
-		if (health->configured)
-			examine_number(health);
-	} else if (health->configured) {
+		health->clone_detection = find_clone_detection(health->clone_device);
+	}
+
+	objectid_to_fields(&id, &fields);
+	examine_lead(health, &wish, fields.seconds);
+
+	health->asked = configured || wish.choice.kind != CHOICE_RANDOM;
+	if (health->asked && health->visible)
+		examine_number(health, &wish, configured);
+	else if (health->asked)
 		warn(health, "not-in-effect",
 		     text_of("without sysfs, nothing shows that " CONFIG_FILE " is in effect"),
 		     "run this on the host", true);
-	}
 	if (module_is_old())
 		warn(health, "old-module",
 		     text_of("the loaded module is too old to change its machine field, count clones, or show how far other processes' ids are ahead"),

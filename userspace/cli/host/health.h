@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "sysfs.h"
+#include "wish.h"
 
 #define MODULE_DIR "/sys/module/objectid/"
 
@@ -19,21 +19,38 @@ struct warning {
 /* What objectid status works out. The rest it copies from sysfs. */
 struct health {
 	int error;		/* why the device gives no id: a positive errno, or 0 */
-	bool visible;		/* whether sysfs is, and so @machine and @clone_device are known */
+	bool visible;		/* whether sysfs is, and so the next three are known */
 	struct machine machine;
 	bool clone_device;
+	struct word clone_detection;
 	int64_t lead;		/* seconds by which the latest id is ahead of the clock, or 0 */
-	bool configured;
-	bool in_effect;		/* the host runs as configured */
-	struct warning warnings[3];
+	bool asked;		/* the configuration or root has asked for a field */
+	bool in_effect;		/* and the host runs on it */
+	struct address doubtful;	/* the address behind the number, if it is that */
+	struct warning warnings[4];
 	size_t nr_warnings;
 };
+
+/* A line of objectid status. */
+struct attribute {
+	const char *name;
+	enum { TEXT, FLAG, NUMBER } type;
+	const char *meaning;
+	const char *metric;	/* NULL if the value is none by itself */
+	struct word value;	/* empty if unknown; a flag's is 0 or 1 */
+};
+
+#define NR_ATTRIBUTES 13
 
 extern const char command_version[];
 
 /* health.c */
 
 void examine(struct health *health);
+
+/* status.c */
+
+void list_attributes(struct attribute *list, const struct health *health);
 
 /* metrics.c */
 

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* A small text file that someone may have edited, line by line. */
+/* Small text files: read line by line, as someone may have edited them, and written whole. */
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "../cli.h"
 #include "lines.h"
@@ -17,19 +23,21 @@ int read_lines(struct lines *lines, const char *path)
 	lines->rest = NULL;
 	if (!file)
 		return -errno;
-	len = fread(lines->text, 1, sizeof(lines->text), file);
-	err = ferror(file) ? -errno : 0;
+	len = fread(lines->text, 1, sizeof(lines->text) - 1, file);
+	err = fgetc(file) == EOF ? 0 : -EFBIG;
+	if (ferror(file))
+		err = -errno;
 	fclose(file);
 
-	if (err)
-		return err;
-	if (len == sizeof(lines->text))
-		return -EFBIG;
-	if (memchr(lines->text, '\0', len))
-		return -EILSEQ;
+	for (size_t i = 0; i < len; i++) {
+		if (!lines->text[i]) {
+			lines->text[i] = '\n';
+			err = err ?: -EILSEQ;
+		}
+	}
 	lines->text[len] = '\0';
 	lines->rest = lines->text;
-	return 0;
+	return err;
 }
 
 const char *lines_error(int err)
@@ -50,4 +58,69 @@ char *next_line(struct lines *lines)
 		}
 	}
 	return NULL;
+}
+
+int write_durably(int fd, const char *text)
+{
+	ssize_t written = 0;
+	int err;
+
+	for (; *text && written >= 0; text += written > 0 ? written : 0)
+		written = write(fd, text, strlen(text));
+	err = written < 0 || fdatasync(fd) ? -errno : 0;
+	return close(fd) && !err ? -errno : err;
+}
+
+static int sync_directory(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC), err;
+
+	if (fd < 0)
+		return -errno;
+	err = fsync(fd) ? -errno : 0;
+	close(fd);
+	return err;
+}
+
+int replace_file(const char *path, const char *text)
+{
+	char target[PATH_MAX], *new;
+	int fd, err;
+
+	/* A symbolic link stays, and what it leads to is replaced. */
+	if (!realpath(path, target))
+		snprintf(target, sizeof(target), "%s", path);
+	new = text_of("%s.new", target);
+
+	unlink(new);
+	fd = open(new, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+	err = fd < 0 ? -errno : write_durably(fd, text);
+	if (!err && rename(new, target))
+		err = -errno;
+	if (err)
+		unlink(new);
+	free(new);
+	return err ?: sync_directory(dirname(target));
+}
+
+int make_directories(const char *path)
+{
+	char *partial = text_of("%s/", path);
+	int err = 0;
+
+	for (char *end = strchr(partial + 1, '/'); end && !err; end = strchr(end + 1, '/')) {
+		*end = '\0';
+		if (mkdir(partial, 0755) && errno != EEXIST)
+			err = -errno;
+		*end = '/';
+	}
+	free(partial);
+	return err;
+}
+
+bool exists(const char *path)
+{
+	struct stat st;
+
+	return !lstat(path, &st) || (errno != ENOENT && errno != ENOTDIR);
 }

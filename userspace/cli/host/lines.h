@@ -2,16 +2,32 @@
 #ifndef CLI_LINES_H
 #define CLI_LINES_H
 
+#include <stdbool.h>
+
+#define LINES_SIZE (16 * 1024)
+
 struct lines {
-	char text[16 * 1024];
+	char text[LINES_SIZE];
 	char *rest;
 };
 
-/* Returns 0 or a negative errno, which is -EILSEQ if the file holds a NUL. */
+/*
+ * Returns 0 or a negative errno. After -EILSEQ, for a NUL, and after -EFBIG, the
+ * lines that could be read are there all the same.
+ */
 int read_lines(struct lines *lines, const char *path);
 const char *lines_error(int err);
 
 /* Without its # comment and the blanks around it. Skips empty lines; NULL at the end. */
 char *next_line(struct lines *lines);
+
+/* These return 0 or a negative errno. The first closes @fd. */
+int write_durably(int fd, const char *text);
+/* After a crash, the file has either its old text or all of the new. */
+int replace_file(const char *path, const char *text);
+int make_directories(const char *path);
+
+/* What cannot be read counts, as does a link to nothing, so that the fault is reported. */
+bool exists(const char *path);
 
 #endif

@@ -1,37 +1,32 @@
 // SPDX-License-Identifier: MIT
-/*
- * objectid machine. A number must never serve a second twice, so it is taken
- * only if its past seconds are known and its coming ones can be saved. Going
- * random is always safe, so nothing on the disk can prevent that.
- */
+/* objectid machine: its arguments, and what root's commands do. */
 
-#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "choice.h"
 #include "../cli.h"
 #include "../fault.h"
-#include "served.h"
+#include "hold.h"
 #include "state.h"
-#include "sysfs.h"
 
-/* A number that was given up just now is worth waiting for, this many seconds. */
-#define PATIENCE 2
-#define NAPS_A_SECOND 10
+/* A number whose latest second is at most this far ahead is worth waiting for. */
+#define PATIENCE (BOUND_LEAD + 5)
+#define NAPS_A_SECOND 5
 
 static struct {
-	const char *interface;
-	bool configured, forget;
+	const char *interface, *clones;
+	bool configured, forget, keep;
 } opts;
 
 static const struct command_option options[] = {
 	{ "interface", .text = &opts.interface },
 	{ "configured", .flag = &opts.configured },
 	{ "forget", .flag = &opts.forget },
+	{ "keep", .flag = &opts.keep },
+	{ "clones", .text = &opts.clones },
 	{}
 };
 
@@ -62,54 +57,41 @@ static void refuse(const char *cause)
 	    machine.source.text);
 }
 
-static const char *explain(int err)
+/* The keeper may have taken the number again before the lock was ours. */
+static const char *wish_for_nothing(void)
 {
-	switch (err) {
-	case 0:
+	struct machine machine;
+	struct wish wish;
+	bool loaded = read_machine(&machine);
+
+	if (!exists(WISH_FILE))
 		return NULL;
-	case -EACCES:
-	case -EPERM:
-	case -EROFS:
-		return "only root on the host, outside any container, can change the machine field";
-	case -ECANCELED:
-		return "this VM was cloned meanwhile: check that the number is its own, and try again";
-	case -EOVERFLOW:
-		return "the clock is past 2106, the last year an id can hold: set the clock";
-	default:
-		return because("cannot change the machine field: %s", strerror(-err));
-	}
+	if (loaded)
+		read_wish(&wish, &machine);
+	else
+		parse_wish(&wish, WISH_FILE);
+	ask_for(&wish, &(struct choice){ .kind = CHOICE_RANDOM });
+	return loaded && is_assigned(&machine) ? go_random(&wish) : save_wish(&wish);
 }
 
-/* So that these two causes are named before any that the disk might give. */
-static void need_a_writable_field(void)
+static void renounce(bool save)
 {
 	int err;
 
-	if (module_is_old())
-		refuse("the loaded module is too old to change its machine field: reboot, or reload it");
-	err = access(SYSFS "machine_id", W_OK) ? -errno : 0;
-	refuse(explain(err));
+	if (!save && !exists(WISH_FILE))
+		return;
+	err = state_lock();
+	refuse(wish_for_nothing());
+	if (save)
+		refuse(cannot_save(STATE_FILE, err) ?: save_seconds(&(struct wish){}));
 }
 
-static void write_random(void)
-{
-	refuse(explain(write_attribute(SYSFS "machine_id", "random")));
-}
-
-static void restore_and_save(void)
-{
-	refuse(state_restore(false));
-	refuse(state_save());
-}
-
-static void go_random(void)
+static void draw_random(void)
 {
 	struct machine old = present();
 
-	need_a_writable_field();
-	write_random();
-	if (!comes_from(&old, "random"))
-		restore_and_save();
+	refuse(check_writable() ?: write_random());
+	renounce(!comes_from(&old, "random"));
 }
 
 /* For every shutdown, so it leaves alone a host that never took a number. */
@@ -117,136 +99,149 @@ static void give_up(void)
 {
 	struct machine machine;
 
-	if (!read_machine(&machine) || module_is_old())
-		return;
-	if (comes_from(&machine, "assigned")) {
-		go_random();
-	} else if (state_exists()) {
+	if (!read_machine(&machine) || module_is_old()) {
+		if (!access(WISH_DIR, W_OK))
+			renounce(false);
+	} else if (is_assigned(&machine)) {
+		draw_random();
+	} else if (exists(STATE_FILE) || exists(WISH_FILE)) {
 		/* A clone, or a write to sysfs, may have given the number up. */
-		need_a_writable_field();
-		restore_and_save();
+		refuse(check_writable());
+		renounce(exists(STATE_FILE));
 	}
 }
 
-static void forget(uint32_t number)
+/* Under the lock. A refusal leaves the earlier wish standing. */
+static const char *try_to_take(const struct start *start, const struct address *from, bool first)
 {
 	struct machine machine = present();
-	uint32_t second = strtoul(read_word(SYSFS "latest").text, NULL, 10);
-
-	/* The module holds a field's seconds for as long as it is in effect. */
-	if (machine.field == number &&
-	    (lead_of(second) > PATIENCE || lead_of(served_until(number)) > PATIENCE))
-		write_random();
-
-	second = served_until(number);
-	if (lead_of(second) <= PATIENCE)
-		return;
-	refuse(explain(forget_served(number)));
-	complain("forgot that 0x%06x has served until %s: its ids may repeat when the clock gets there",
-		 number, date_of(second).text);
-}
-
-static const char *write_number(uint32_t number)
-{
-	uint32_t second = 0;
-	char text[16];
-
-	snprintf(text, sizeof(text), "0x%06x", number);
-	for (int naps = 0; naps <= (PATIENCE + 2) * NAPS_A_SECOND; naps++) {
-		int err;
-
-		/* The module logs each refusal, so it is asked only if there is hope. */
-		second = served_until(number);
-		if (lead_of(second) < 0 || lead_of(second) > PATIENCE) {
-			err = write_attribute(SYSFS "machine_id", text);
-			if (err != -EBUSY)
-				return explain(err);
-			second = served_until(number);
-			if (lead_of(second) > PATIENCE)
-				break;
-		}
-		usleep(1000000 / NAPS_A_SECOND);
-	}
-	return because("%s has served until %s, and the clock is %" PRId64 " s behind that: set the clock or wait, or after a wild step add --forget",
-		       text, date_of(second).text, lead_of(second));
-}
-
-static void take(uint32_t number)
-{
-	struct machine old = present();
-	bool first = !state_exists();
-
-	if (has_number(&old, number) && !opts.forget && (!opts.configured || module_is_old()))
-		return;
-	need_a_writable_field();
-
-	/* machine_id= knows no saved second. Taken anew, the number is held to it. */
-	if (old.field == number && !comes_from(&old, "assigned") && opts.configured)
-		write_random();
-
-	refuse(state_restore(opts.forget));
-	if (opts.forget)
-		forget(number);
-	refuse(state_save());
-	if (first)
-		complain(STATE_FILE " was missing, as on a new host: only the clock keeps 0x%06x from repeating an earlier boot's ids",
-			 number);
-
-	refuse(write_number(number));
-	/* The field that it replaced may have been a number too. */
-	refuse(state_save());
-}
-
-static struct choice choose(const char *argument)
-{
-	struct choice choice;
+	bool held = is_assigned(&machine) && machine.field == from->number && !opts.forget;
+	struct wish old, wish;
 	const char *cause;
 
-	if (opts.configured) {
-		if (argument || opts.interface)
-			die(EXIT_USAGE, "--configured takes its arguments from " CONFIG_FILE " alone");
-		cause = read_config(&choice);
-		if (cause)
-			die(EXIT_FAILURE, CONFIG_FILE ": %s", cause);
-		return choice;
-	}
+	if (machine.clones != start->clones)
+		return was_cloned;
+	read_wish(&old, &machine);
+	if (opts.forget && first)
+		refuse(forget(&old, from->number));
 
-	cause = parse_choice(&choice, argument, opts.interface);
-	if (cause)
-		die(EXIT_USAGE, "%s", cause);
-	if (choice.kind == CHOICE_RANDOM && opts.forget)
-		die(EXIT_USAGE, "--forget needs a number, a network or --configured");
-	return choice;
+	wish = old;
+	ask_for(&wish, &start->choice);
+	wish.origin.address = from->address;
+	wish.origin.doubtful = from->doubtful;
+	cause = take(&wish, from->number, opts.forget);
+	if (!cause)
+		return held ? renew_bound(&wish) : save_seconds(&wish);
+
+	old.mark = wish.mark;
+	if (exists(WISH_FILE) && save_wish(&old))
+		return "cannot write " WISH_FILE;
+	return cause;
 }
 
-static void change(const char *argument)
+/* Returns NULL, or too_early. */
+static const char *choose_and_take(const struct start *start, struct address *from, bool first)
 {
-	struct choice choice = choose(argument);
-	uint32_t number = choice.number;
+	struct survey survey = { .best.number = start->choice.number };
+	struct machine machine;
+	const char *cause;
 
-	if (choice.kind == CHOICE_NETWORK)
-		refuse(network_number(&choice, &number));
-	if (choice.kind == CHOICE_RANDOM)
-		go_random();
-	else
-		take(number);
+	if (start->choice.kind == CHOICE_NETWORK)
+		refuse(survey_addresses(&survey, &start->choice, &(struct origin){}));
+	*from = survey.best;
+
+	/* Whoever cannot change the field may still ask for the number that it is. */
+	machine = present();
+	cause = check_writable();
+	if (cause && has_number(&machine, from->number) && !opts.forget &&
+	    (!opts.configured || module_is_old()))
+		return NULL;
+
+	cause = cause ?: cannot_save(STATE_FILE, state_lock()) ?: try_to_take(start, from, first);
+	state_unlock();
+	if (cause != too_early)
+		refuse(cause);
+	return cause;
+}
+
+/* It naps without the lock, and chooses anew each time, as the address may have gone. */
+static void take_patiently(const struct start *start)
+{
+	struct address from;
+
+	for (int naps = 0; choose_and_take(start, &from, !naps); naps++) {
+		uint32_t second = opts.forget ? recorded(from.number) : served_until(from.number);
+		int64_t lead = lead_of(second);
+
+		if (lead > PATIENCE || naps > (PATIENCE + 3) * NAPS_A_SECOND)
+			refuse(because("0x%06x has served until %s, and the clock is %" PRId64 " s behind that: set the clock or wait, or after a wild step add --forget",
+				       from.number, date_of(second).text, lead));
+		if (!naps && lead > 2)
+			complain("0x%06x may have served until %s: waiting %" PRId64 " s for the clock",
+				 from.number, date_of(second).text, lead);
+		usleep(1000000 / NAPS_A_SECOND);
+	}
+	if (from.doubtful)
+		complain("warning: %s; " DOUBT_REMEDY, doubt_of(&from));
+}
+
+/* Ends the program for bad usage. Leaves the configuration file unread. */
+static struct start parse_arguments(const char *argument, bool giving_up)
+{
+	struct start start = { .configured = opts.configured };
+	const char *cause = NULL;
+	struct machine machine;
+	bool numbered;
+
+	/* First, so that a clone shows which comes at any time after the choice. */
+	read_machine(&machine);
+	start.clones = opts.clones ? integer_value("clones", opts.clones, false, UINT32_MAX) :
+				     machine.clones;
+
+	if (opts.configured && (argument || opts.interface))
+		cause = "--configured takes its arguments from " CONFIG_FILE " alone";
+	else if (argument && !giving_up)
+		cause = parse_choice(&start.choice, argument, opts.interface);
+	else if (opts.interface)
+		cause = "--interface goes only with a network";
+	if (cause)
+		die(EXIT_USAGE, "%s", cause);
+
+	numbered = opts.configured || start.choice.kind != CHOICE_RANDOM;
+	if (!numbered && (opts.forget || opts.clones))
+		die(EXIT_USAGE, "--%s needs a number, a network or --configured",
+		    opts.forget ? "forget" : "clones");
+	if (opts.keep && (opts.forget || (argument && !numbered)))
+		die(EXIT_USAGE, "--keep goes with none of random, give-up and --forget");
+	return start;
 }
 
 static int run(char **args, int nargs)
 {
 	bool giving_up = nargs && !strcmp(args[0], "give-up");
+	struct start start = parse_arguments(nargs ? args[0] : NULL, giving_up);
 	struct machine machine;
+	const char *cause;
 
-	if (opts.configured || (nargs && !giving_up)) {
-		change(nargs ? args[0] : NULL);
-	} else if (opts.interface) {
-		die(EXIT_USAGE, "--interface goes only with a network");
-	} else if (opts.forget) {
-		die(EXIT_USAGE, "--forget needs a number, a network or --configured");
-	} else if (giving_up) {
+	/* Any user's objectid status reads our files, and only root may write them. */
+	umask(022);
+	if (opts.keep) {
+		if (present_load() && !module_is_old())
+			refuse(check_writable());
+		return keep(&start);
+	}
+	if (giving_up) {
 		give_up();
 		return EXIT_SUCCESS;
 	}
+
+	cause = opts.configured ? read_config(&start.choice, CONFIG_FILE) : NULL;
+	if (cause)
+		die(EXIT_FAILURE, CONFIG_FILE ": %s", cause);
+	if (start.choice.kind != CHOICE_RANDOM)
+		take_patiently(&start);
+	else if (nargs || opts.configured)
+		draw_random();
 
 	machine = present();
 	out_printf("0x%06x %s\n", machine.field, machine.source.text);
@@ -258,7 +253,8 @@ const struct command machine_command = {
 	.run = run,
 	.options = options,
 	.max_args = 1,
-	.usage = "machine [--interface NAME] [--configured] [--forget] [random | give-up | NUMBER | NETWORK[+OFFSET]]",
-	.summary = "Show this host's machine field, or change it while programs run.",
+	.usage = "machine [--interface NAME] [--configured] [--forget] [--keep] [--clones COUNT] [random | give-up | NUMBER | NETWORK[+OFFSET]]",
+	.summary = "Show this host's machine field, or change it while programs run.\n"
+		   "      With --keep, stay and hold the number for as long as that is safe.",
 	.examples = "  objectid machine 10.20.0.0/16+0x10000\n",
 };

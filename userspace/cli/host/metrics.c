@@ -1,27 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* objectid status --prometheus. What cannot be known is left out, and never given as 0. */
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "../cli.h"
 #include "health.h"
 
-static const struct copied {
-	const char *name, *path, *help;
-} copied[] = {
-	{ "latest_timestamp_seconds", SYSFS "latest", "The latest second that an id carries." },
-	{ "clone_reports", SYSFS "clone_reports", "Whether the kernel can report a cloned VM." },
-	{ "clones_total", SYSFS "clones", "Times the kernel reported a cloned VM." },
-	{ "waits_total", SYSFS "waits", "Times a reader waited for the next second." },
-	{ "ahead_total", SYSFS "ahead", "Times a process field was ahead of the clock." },
-};
-
 /* Leaves the line open after the metric's name. */
 static void begin(const char *name, const char *help)
 {
-	out_printf("# HELP objectid_%s %s\n# TYPE objectid_%s %s\nobjectid_%s", name, help, name,
-		   strstr(name, "_total") ? "counter" : "gauge", name);
+	out_printf("# HELP objectid_%s %c%s.\n# TYPE objectid_%s %s\nobjectid_%s", name,
+		   toupper(*help), help + 1, name, strstr(name, "_total") ? "counter" : "gauge",
+		   name);
 }
 
 static void gauge(const char *name, const char *help, int64_t value)
@@ -30,40 +22,48 @@ static void gauge(const char *name, const char *help, int64_t value)
 	out_printf(" %" PRId64 "\n", value);
 }
 
+static void print_doubt(const struct address *address)
+{
+	begin("doubtful_address", "whether the number is from an address that others may have too; see --interface");
+	out_printf("{interface=\"");
+	for (const char *at = address->interface; *at; at++)
+		out_printf("%c", isgraph((unsigned char)*at) && !strchr("\"\\", *at) ? *at : '?');
+	out_printf("\"} 1\n");
+}
+
 static void print_details(const struct health *health)
 {
-	struct word mask_pid = read_word(MODULE_DIR "parameters/mask_pid");
+	struct attribute attributes[NR_ATTRIBUTES];
 
-	begin("machine_info", "The machine field, and where it came from.");
+	begin("machine_info", "the machine field, and where it came from");
 	out_printf("{machine_id=\"0x%06x\",machine_source=\"%s\"} 1\n", health->machine.field,
 		   health->machine.source.text);
-	if (*mask_pid.text)
-		gauge("mask_pid", "Whether the process field has a secret offset.",
-		      *mask_pid.text == 'Y');
-	gauge("clone_device", "Whether a generation-id device is bound.", health->clone_device);
+	begin("clone_detection_info", "when a clone of this VM will be noticed");
+	out_printf("{clone_detection=\"%s\"} 1\n", health->clone_detection.text);
+	if (health->doubtful.address)
+		print_doubt(&health->doubtful);
 
-	for (size_t i = 0; i < ARRAY_SIZE(copied); i++) {
-		struct word value = read_word(copied[i].path);
-
-		if (*value.text) {
-			begin(copied[i].name, copied[i].help);
-			out_printf(" %s\n", value.text);
+	list_attributes(attributes, health);
+	for (const struct attribute *at = attributes; at < attributes + NR_ATTRIBUTES; at++) {
+		if (at->metric && *at->value.text) {
+			begin(at->metric, at->meaning);
+			out_printf(" %s\n", at->value.text);
 		}
 	}
 }
 
 void print_metrics(const struct health *health)
 {
-	gauge("up", "Whether the device gives ids.", !health->error);
-	begin("version_info", "The versions of the command and of the loaded module.");
+	gauge("up", "whether the device gives ids", !health->error);
+	begin("version_info", "the versions of the command and of the loaded module");
 	out_printf("{version=\"%s\",module_version=\"%s\"} 1\n", command_version,
 		   read_word(MODULE_DIR "version").text);
 	if (health->error)
 		return;
 
-	gauge("lead_seconds", "How far the latest id is ahead of the clock.", health->lead);
-	if (health->configured)
-		gauge("number_in_effect", "Whether the configured number is in effect.",
+	gauge("lead_seconds", "how far the latest id is ahead of the clock", health->lead);
+	if (health->asked)
+		gauge("number_in_effect", "whether the number that was asked for is in effect",
 		      health->in_effect);
 	if (health->visible)
 		print_details(health);

@@ -37,7 +37,7 @@ int write_record(struct record record)
 	return write_attribute(SYSFS "served", line);
 }
 
-static uint32_t recorded(uint32_t field)
+uint32_t recorded(uint32_t field)
 {
 	struct record record;
 	struct lines lines;
@@ -58,7 +58,7 @@ uint32_t served_until(uint32_t number)
 	return own > others ? own : others;
 }
 
-static time_t now(void)
+int64_t module_clock(void)
 {
 	struct timespec time;
 
@@ -68,21 +68,12 @@ static time_t now(void)
 
 int64_t lead_of(uint32_t second)
 {
-	return (int64_t)second - now();
+	return (int64_t)second - module_clock();
 }
 
-/* Only the seconds to come are forgotten: the field may well have served until now. */
-static int lower_to_now(uint32_t field)
+int lower_record(struct record record)
 {
-	if (lead_of(recorded(field)) <= 0)
-		return 0;
-	return write_record((struct record){ field, 0 }) ?:
-	       write_record((struct record){ field, now() });
-}
-
-int forget_served(uint32_t number)
-{
-	return lower_to_now(number) ?: lower_to_now(OTHERS);
+	return write_record((struct record){ record.field, 0 }) ?: write_record(record);
 }
 
 struct date date_of(uint32_t second)

@@ -21,15 +21,17 @@ struct date {
 };
 
 bool parse_record(struct record *record, const char *line);
-/* Raises the module's record, or with second 0 forgets it. Returns 0 or a negative errno. */
+/* The first can only raise the module's record. They return 0 or a negative errno. */
 int write_record(struct record record);
+int lower_record(struct record record);
 
+/* The second in @field's own record, or 0. */
+uint32_t recorded(uint32_t field);
 /* The second that the clock must pass before @number can be taken, or 0. */
 uint32_t served_until(uint32_t number);
-/* Brings served_until() back to the clock. Returns 0 or a negative errno. */
-int forget_served(uint32_t number);
 
-/* By how much @second is ahead of the module's clock; negative once it has passed. */
+int64_t module_clock(void);
+/* By how much @second is ahead of that clock; negative once it has passed. */
 int64_t lead_of(uint32_t second);
 struct date date_of(uint32_t second);
 

@@ -1,147 +1,161 @@
 // SPDX-License-Identifier: MIT
 /*
- * The file that carries the module's records from one load to the next. They
- * are merged in the module, where a write can only raise a record, so the file
- * is always restored before it is saved.
+ * The files that carry a number's seconds from one load of the module to the next.
+ *
+ * "served" has the module's records of the fields that it gave up. They are merged
+ * in the module, where a write can only raise a record, so the file is always
+ * restored before it is saved.
+ *
+ * "bound" has a second that the number in effect has not reached. The load that
+ * wrote it knows better, so it counts only in a later one.
  */
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../cli.h"
-#include "lines.h"
-#include "served.h"
 #include "state.h"
 
-#define NEW_FILE STATE_FILE ".new"
-#define LOCK_FILE STATE_FILE ".lock"
-#define MAGIC "objectid-served "
-#define FIRST_LINE MAGIC "1"
-/* Without it, a file that was cut short would pass for one with fewer records. */
-#define LAST_LINE "end"
+#define STATE_FORMAT "objectid-served"
+#define BOUND_FORMAT "objectid-bound"
+/* Within a sector, so that a write in place happens wholly or not at all. */
+#define BOUND_SIZE 256
 
-bool state_exists(void)
+/* Seconds. A holder usually keeps the lock only until the module's next second. */
+#define LOCK_USUAL 3
+#define LOCK_PATIENCE 30
+#define NAPS_A_SECOND 10
+
+static int lock = -1;
+
+/* Not on the directory, which any user could open and lock. */
+int state_try_lock(void)
 {
-	return !access(STATE_FILE, F_OK);
+	int err = make_directories(STATE_DIR);
+
+	if (err)
+		return err;
+	lock = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	err = lock < 0 || flock(lock, LOCK_EX | LOCK_NB) ? -errno : 0;
+	if (err)
+		state_unlock();
+	return err;
 }
 
-static const char *cannot_save(int err)
+int state_lock(void)
 {
-	return because("cannot save the latest second in " STATE_FILE ": %s", strerror(-err));
-}
+	int err = state_try_lock();
 
-/* Not on the directory, which any user could open and lock. The exit unlocks. */
-static const char *lock(void)
-{
-	static const char *const path[] = { "/var", "/var/lib", STATE_DIR };
-	int fd;
-
-	for (size_t i = 0; i < ARRAY_SIZE(path); i++)
-		if (mkdir(path[i], 0755) && errno != EEXIST)
-			return cannot_save(-errno);
-	fd = open(LOCK_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	return fd < 0 || flock(fd, LOCK_EX) ? cannot_save(-errno) : NULL;
-}
-
-static const char *refuse_damage(const char *how)
-{
-	return because(STATE_FILE " is damaged (%s): check the clock, then take the number with --forget",
-		       how);
-}
-
-static const char *restore_lines(struct lines *lines, bool salvage)
-{
-	const char *line = next_line(lines) ?: "", *damage = NULL;
-	struct record record;
-	bool ended = false;
-	int err;
-
-	if (strcmp(line, FIRST_LINE) != 0) {
-		if (!salvage && !strncmp(line, MAGIC, strlen(MAGIC)))
-			return STATE_FILE " has the format of a later release: install that, or check the clock and take the number with --forget";
-		damage = "its first line is wrong";
+	for (int naps = 1; err == -EAGAIN && naps <= LOCK_PATIENCE * NAPS_A_SECOND; naps++) {
+		if (naps == LOCK_USUAL * NAPS_A_SECOND)
+			complain("waiting for the process that holds " LOCK_FILE);
+		usleep(1000000 / NAPS_A_SECOND);
+		err = state_try_lock();
 	}
+	return err;
+}
 
-	while ((line = next_line(lines))) {
-		ended = !strcmp(line, LAST_LINE);
-		if (ended)
-			continue;
-		if (!parse_record(&record, line)) {
-			damage = damage ?: "a line is not a field and a second";
-			continue;
-		}
-		err = record.second ? write_record(record) : 0;
+void state_unlock(void)
+{
+	if (lock >= 0)
+		close(lock);
+	lock = -1;
+}
+
+const char *cannot_save(const char *path, int err)
+{
+	if (!err)
+		return NULL;
+	return because("cannot save the latest second in %s: %s", path,
+		       err == -EAGAIN ? "another process holds " LOCK_FILE : strerror(-err));
+}
+
+/* Empty without /proc, and then no bound is taken for this load's. */
+static struct word name_load(const struct machine *machine)
+{
+	struct word boot = read_word("/proc/sys/kernel/random/boot_id"), name = { "" };
+
+	if (*boot.text)
+		snprintf(name.text, sizeof(name.text), "%.36s:%u", boot.text, machine->load);
+	return name;
+}
+
+static bool is_of_this_load(const struct saved *bound, const struct machine *machine)
+{
+	return *bound->load.text && !strcmp(bound->load.text, name_load(machine).text);
+}
+
+static const char *hand_over(const struct saved *saved)
+{
+	for (size_t i = 0; i < saved->count; i++) {
+		int err = saved->records[i].second ? write_record(saved->records[i]) : 0;
+
 		if (err)
 			return because("cannot write " SYSFS "served: %s", strerror(-err));
 	}
-	if (!ended && !damage)
-		damage = "it is cut short";
-	return damage && !salvage ? refuse_damage(damage) : NULL;
+	return NULL;
 }
 
-const char *state_restore(bool salvage)
+const char *state_restore(const struct machine *machine, bool salvage)
 {
-	const char *cause = lock();
-	struct lines lines;
-	int err;
+	struct saved saved;
+	const char *cause;
 
-	if (cause)
-		return cause;
-	err = read_lines(&lines, STATE_FILE);
-	if (err == -EILSEQ || err == -EFBIG)
-		return salvage ? NULL : refuse_damage(lines_error(err));
-	if (err && err != -ENOENT)
-		return because("cannot read " STATE_FILE ": %s", strerror(-err));
-	return err ? NULL : restore_lines(&lines, salvage);
+	cause = read_saved(&saved, STATE_FILE, STATE_FORMAT, salvage) ?: hand_over(&saved);
+	cause = cause ?: read_saved(&saved, BOUND_FILE, BOUND_FORMAT, salvage);
+	return cause || is_of_this_load(&saved, machine) ? cause : hand_over(&saved);
 }
 
-/* Returns 0 or a negative errno. */
-static int write_new_file(const char *records)
-{
-	FILE *file = fopen(NEW_FILE, "we");
-	int err = 0;
-
-	if (!file)
-		return -errno;
-	if (fprintf(file, FIRST_LINE "\n%s" LAST_LINE "\n", records) < 0 || fflush(file) ||
-	    fsync(fileno(file)))
-		err = -errno;
-	if (fclose(file) && !err)
-		err = -errno;
-	return err;
-}
-
-static int sync_directory(void)
-{
-	int fd = open(STATE_DIR, O_RDONLY | O_DIRECTORY | O_CLOEXEC), err;
-
-	if (fd < 0)
-		return -errno;
-	err = fsync(fd) ? -errno : 0;
-	close(fd);
-	return err;
-}
-
-const char *state_save(void)
+const char *state_save(const struct machine *machine)
 {
 	struct lines served;
-	int err;
+	int err = read_lines(&served, SYSFS "served");
+	char *text;
 
-	err = read_lines(&served, SYSFS "served");
+	/* A new load has not been handed what the file holds. */
+	if (present_load() != machine->load)
+		return "the module was unloaded meanwhile";
 	if (err)
 		return because("cannot read " SYSFS "served: %s", strerror(-err));
 
-	err = write_new_file(served.text);
-	if (!err && rename(NEW_FILE, STATE_FILE))
-		err = -errno;
-	if (err)
-		unlink(NEW_FILE);
-	else
-		err = sync_directory();
-	return err ? cannot_save(err) : NULL;
+	text = text_of(STATE_FORMAT " 1\n%send\n", served.text);
+	err = replace_file(STATE_FILE, text);
+	free(text);
+	return cannot_save(STATE_FILE, err);
+}
+
+bool bound_holds_more(const struct machine *machine)
+{
+	struct saved bound;
+
+	if (read_saved(&bound, BOUND_FILE, BOUND_FORMAT, false))
+		return true;
+	if (bound.count != 1)
+		return bound.count;
+	return !is_of_this_load(&bound, machine) || !is_assigned(machine) ||
+	       bound.records->field != machine->field;
+}
+
+/* In place once the file is there, which needs no free space on most file systems. */
+const char *bound_save(const struct machine *machine, const struct record *records, size_t count)
+{
+	struct word load = name_load(machine);
+	char text[BOUND_SIZE + 1], *at = text;
+	struct stat st;
+	int fd;
+
+	at += sprintf(at, BOUND_FORMAT " 1\nload %s\n", *load.text ? load.text : "unknown");
+	for (size_t i = 0; i < count; i++)
+		at += sprintf(at, "0x%06x %u\n", records[i].field, records[i].second);
+	sprintf(at, "%-*s\n", (int)(text + BOUND_SIZE - at - 1), "end");
+
+	if (stat(BOUND_FILE, &st) || st.st_size != BOUND_SIZE)
+		return cannot_save(BOUND_FILE, replace_file(BOUND_FILE, text));
+	fd = open(BOUND_FILE, O_WRONLY | O_CLOEXEC);
+	return cannot_save(BOUND_FILE, fd < 0 ? -errno : write_durably(fd, text));
 }

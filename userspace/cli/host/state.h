@@ -4,17 +4,46 @@
 
 #include <stdbool.h>
 
+#include "lines.h"
+#include "served.h"
+#include "sysfs.h"
+
 #define STATE_DIR "/var/lib/objectid"
 #define STATE_FILE STATE_DIR "/served"
+#define BOUND_FILE STATE_DIR "/bound"
+#define LOCK_FILE STATE_FILE ".lock"
 
-bool state_exists(void);
+/* What either file holds. */
+struct saved {
+	struct record records[LINES_SIZE / (sizeof("0x0 1\n") - 1) + 1];
+	size_t count;
+	struct word load;	/* the load of the module that wrote a bound */
+};
+
+/* Those that return a string return NULL, or why they fail. */
 
 /*
- * These return NULL, or why they fail. state_restore() comes first, and keeps
- * other commands out until this one exits. With @salvage it takes what it can
+ * saved.c: a missing file has no records. With @salvage, this takes what it can
  * from a damaged file, which it otherwise refuses.
  */
-const char *state_restore(bool salvage);
-const char *state_save(void);
+const char *read_saved(struct saved *saved, const char *path, const char *format, bool salvage);
+
+/*
+ * state.c: hold the lock for the rest. These two return 0 or a negative errno,
+ * which is -EAGAIN if another process has it. The second first waits a while.
+ */
+int state_try_lock(void);
+int state_lock(void);
+void state_unlock(void);
+const char *cannot_save(const char *path, int err);
+
+/* Hands the module the saved seconds, and the bound that an unclean end has left. */
+const char *state_restore(const struct machine *machine, bool salvage);
+/* Only after state_restore() for the same @machine. */
+const char *state_save(const struct machine *machine);
+
+/* Whether the bound's file holds anything but that of the number in effect. */
+bool bound_holds_more(const struct machine *machine);
+const char *bound_save(const struct machine *machine, const struct record *records, size_t count);
 
 #endif

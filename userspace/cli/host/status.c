@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* objectid status, as text or as JSON. */
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "../cli.h"
 #include "../fault.h"
@@ -18,41 +20,75 @@ static const struct command_option options[] = {
 	{}
 };
 
-enum type { TEXT, FLAG, NUMBER };
-
-static const struct attribute {
-	const char *name, *path;
-	enum type type;
-	const char *meaning;
-} attributes[] = {
-	{ "dev", SYSFS "dev", TEXT, "major:minor" },
-	{ "machine_id", SYSFS "machine_id", TEXT, "the machine field of this host's ids" },
-	{ "machine_source", SYSFS "machine_source", TEXT, "where that came from" },
-	{ "clone_reports", SYSFS "clone_reports", FLAG, "whether the kernel can report a cloned VM" },
-	{ "waits", SYSFS "waits", NUMBER, "times a reader waited for the next second" },
-	{ "ahead", SYSFS "ahead", NUMBER, "times a process field was ahead of the clock" },
-	{ "latest", SYSFS "latest", NUMBER, "the latest second that an id carries" },
-	{ "clones", SYSFS "clones", NUMBER, "times the kernel reported a cloned VM" },
-	{ "mask_pid", MODULE_DIR "parameters/mask_pid", FLAG,
-	  "whether the process field has a secret offset" },
-	{ "module_version", MODULE_DIR "version", TEXT, "of the loaded module" },
-}, version = {
-	"version", NULL, TEXT, "of this command"
-}, clone_device = {
-	"clone_device", NULL, FLAG, "whether a generation-id device is bound, to report clones"
-};
-
-/* An empty @value is left out: a container may have no /sys, and an old module fewer files. */
-static void show(const struct attribute *attribute, const char *value, bool json)
+static struct word word_of(const char *text)
 {
-	bool set = *value == '1' || *value == 'Y';
+	struct word word;
+
+	snprintf(word.text, sizeof(word.text), "%s", text);
+	return word;
+}
+
+/* A parameter says Y or N. */
+static struct word read_flag(const char *path)
+{
+	struct word word = read_word(path);
+
+	return *word.text ? word_of(strchr("1Y", *word.text) ? "1" : "0") : word;
+}
+
+static const char *when_noticed(const char *detection)
+{
+	if (!strcmp(detection, "read"))
+		return "a clone of this VM will be noticed at its first read";
+	if (!strcmp(detection, "report"))
+		return "a clone of this VM will be noticed at the kernel's report";
+	return "a clone of this VM will not be noticed";
+}
+
+void list_attributes(struct attribute *list, const struct health *health)
+{
+	const struct attribute attributes[NR_ATTRIBUTES] = {
+		{ "dev", TEXT, "major:minor", NULL, read_word(SYSFS "dev") },
+		{ "machine_id", TEXT, "the machine field of this host's ids", NULL,
+		  read_word(SYSFS "machine_id") },
+		{ "machine_source", TEXT, "where that came from", NULL,
+		  read_word(SYSFS "machine_source") },
+		{ "clone_reports", FLAG, "whether the kernel can report a cloned VM",
+		  "clone_reports", read_flag(SYSFS "clone_reports") },
+		{ "waits", NUMBER, "times a reader waited for the next second", "waits_total",
+		  read_word(SYSFS "waits") },
+		{ "ahead", NUMBER, "times a process field was ahead of the clock", "ahead_total",
+		  read_word(SYSFS "ahead") },
+		{ "latest", NUMBER, "the latest second that an id carries",
+		  "latest_timestamp_seconds", read_word(SYSFS "latest") },
+		{ "clones", NUMBER, "times this VM was found to be a clone", "clones_total",
+		  read_word(SYSFS "clones") },
+		{ "mask_pid", FLAG, "whether the process field has a secret offset", "mask_pid",
+		  read_flag(MODULE_DIR "parameters/mask_pid") },
+		{ "module_version", TEXT, "of the loaded module", NULL,
+		  read_word(MODULE_DIR "version") },
+		{ "version", TEXT, "of this command", NULL, word_of(command_version) },
+		{ "clone_device", FLAG, "whether a generation-id device is bound, to report clones",
+		  "clone_device",
+		  word_of(!health->visible ? "" : health->clone_device ? "1" : "0") },
+		{ "clone_detection", TEXT, when_noticed(health->clone_detection.text), NULL,
+		  health->clone_detection },
+	};
+
+	memcpy(list, attributes, sizeof(attributes));
+}
+
+/* An empty value is left out: a container may have no /sys, and an old module fewer files. */
+static void show(const struct attribute *attribute, bool json)
+{
+	const char *value = attribute->value.text;
 
 	if (!*value)
 		return;
 	if (attribute->type == FLAG && json)
-		value = set ? "true" : "false";
+		value = *value == '1' ? "true" : "false";
 	else if (attribute->type == FLAG)
-		value = set ? "yes" : "no";
+		value = *value == '1' ? "yes" : "no";
 
 	if (json)
 		out_printf(attribute->type == TEXT ? ",\"%s\":\"%s\"" : ",\"%s\":%s",
@@ -63,11 +99,11 @@ static void show(const struct attribute *attribute, const char *value, bool json
 
 static void show_attributes(const struct health *health, bool json)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++)
-		show(&attributes[i], read_word(attributes[i].path).text, json);
-	show(&version, command_version, json);
-	if (health->visible)
-		show(&clone_device, health->clone_device ? "1" : "0", json);
+	struct attribute attributes[NR_ATTRIBUTES];
+
+	list_attributes(attributes, health);
+	for (size_t i = 0; i < NR_ATTRIBUTES; i++)
+		show(&attributes[i], json);
 }
 
 /* Messages are printable ASCII, but may quote a file. */

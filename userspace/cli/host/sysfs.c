@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "../cli.h"
@@ -18,7 +19,7 @@ struct word read_word(const char *path)
 
 	if (!file)
 		return word;
-	if (fscanf(file, "%31[0-9A-Za-z:.+~-]", word.text) != 1)
+	if (fscanf(file, "%63[0-9A-Za-z:.+~-]", word.text) != 1)
 		word.text[0] = '\0';
 	fclose(file);
 	return word;
@@ -35,13 +36,31 @@ int write_attribute(const char *path, const char *text)
 	return err;
 }
 
+/* sysfs does not reuse an inode number. */
+uint32_t present_load(void)
+{
+	struct stat st;
+
+	return stat(SYSFS "machine_id", &st) ? 0 : st.st_ino;
+}
+
+static uint32_t read_number(const char *path)
+{
+	return strtoul(read_word(path).text, NULL, 0);
+}
+
+/* The files are read one by one, so a change meanwhile means starting again. */
 bool read_machine(struct machine *machine)
 {
-	struct word field = read_word(SYSFS "machine_id");
-
-	machine->field = strtoul(field.text, NULL, 16);
-	machine->source = read_word(SYSFS "machine_source");
-	return *field.text && *machine->source.text;
+	do {
+		machine->load = present_load();
+		machine->clones = read_number(SYSFS "clones");
+		machine->field = read_number(SYSFS "machine_id");
+		machine->source = read_word(SYSFS "machine_source");
+		machine->latest = read_number(SYSFS "latest");
+	} while (machine->field != read_number(SYSFS "machine_id") ||
+		 machine->clones != read_number(SYSFS "clones") || machine->load != present_load());
+	return machine->load && *machine->source.text;
 }
 
 bool comes_from(const struct machine *machine, const char *source)
@@ -52,6 +71,11 @@ bool comes_from(const struct machine *machine, const char *source)
 bool has_number(const struct machine *machine, uint32_t number)
 {
 	return machine->field == number && !comes_from(machine, "random");
+}
+
+bool is_assigned(const struct machine *machine)
+{
+	return comes_from(machine, "assigned");
 }
 
 bool module_is_old(void)

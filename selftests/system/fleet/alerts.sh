@@ -21,8 +21,14 @@ series()
 {
 	local target="instance=\"$2\",job=\"${3:-node}\""
 
-	sed -nE "s/^(objectid_\w+)(\{(.*)\})? (.*)/\1{$target,\3} \4/p" "$1.served" |
-		awk '{ printf "      - {series: '\''%s'\'', values: %.0f+0x10}\n", $1, $2 }'
+	# promtool's time starts at 0. The file is written each minute, unless the host is stale.
+	sed -nE "s/^(objectid_\w+|node_textfile_mtime_seconds)(\{(.*)\})? (.*)/\1{$target,\3} \4/p" \
+		"$1.served" | awk -v host="$2" '{
+			values = sprintf("%.0f+0", $2)
+			if (/mtime/)
+				values = host == "stale" ? "0+0" : "0+60"
+			printf "      - {series: '\''%s'\'', values: %sx10}\n", $1, values
+		}'
 }
 
 # fire 'ALERT@INSTANCE...' STATE@INSTANCE[@JOB]...: exactly those alerts, for these hosts.
@@ -52,7 +58,6 @@ check_alerts()
 {
 	local exporter port='' state
 
-	need curl:curl
 	# Unpacked, because installing either would start its server.
 	cached prometheus unpack "$suite" "$(host_arch)" '^prometheus(-node-exporter)?$' \
 		prometheus prometheus-node-exporter
@@ -69,7 +74,7 @@ check_alerts()
 		sleep 0.2
 		port=$(sed -n 's/.*"Listening on" address=127.0.0.1://p' exporter.log)
 	done
-	for state in random unnumbered numbered by-hand ahead unloaded old-module; do
+	for state in random unnumbered numbered by-hand lost ahead unloaded old-module; do
 		check "node_exporter serves the metrics of a host: $state" scrape $state "$port"
 	done
 	kill $exporter
@@ -80,6 +85,8 @@ check_alerts()
 	check "alert: no device" fire NoDevice@b numbered@a unloaded@b
 	check "alert: ids ahead" fire IdsAhead@b numbered@a ahead@b
 	check "alert: number not in effect" fire NumberNotInEffect@b numbered@a unnumbered@b
+	check "alert: a number taken by hand is lost" fire NumberNotInEffect@b numbered@a lost@b
+	check "alert: stale metrics" fire MetricsStale@stale numbered@a random@stale
 	check "alert: two hosts with one number" fire 'SharedMachineField@a SharedMachineField@b' \
 		numbered@a numbered@b by-hand@c
 	check "alert: two clones with one random field" \

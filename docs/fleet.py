@@ -1,6 +1,18 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-only
-"""Print the tables of docs/fleets.md: the chance of any repeated id in a year."""
+"""Print the tables of docs/fleets.md: the chance of any repeated id in a year.
+
+Each scheme gives the expected number E of colliding pairs, and the chance of any is 1 - e^-E.
+
+A load keeps one base, and each second its counters start there, plus a jitter. The jitter is drawn
+anew each second, so it is assumed to take its worst value sooner or later. Leases skip up to half
+of the values, so r ids cover at most 2r. The base stays fixed on purpose: drawn anew each second,
+it would make two processes at 100 ids a second overlap within three hours on average.
+
+MongoDB's specification (source/bson-objectid/objectid.md in mongodb/specifications) gives each
+process a random 40-bit value, and a 24-bit counter that starts at random and wraps. Counters that
+keep in step overlap only if they start close. Of two that drift, one is assumed to catch up.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -117,13 +129,13 @@ def main() -> None:
         print_row([f"{rate:,}", name, *(f"{size:,}" for size in sizes)])
 
     print()
-    print_header("ids a second", "reboots", "hosts", "default", "`mask_pid=1`",
-                 "MongoDB, drifting", "MongoDB, in step")
-    for rate, (name, reboots), hosts in product(RATES, REBOOTS.items(), (100, 1_000, 10_000)):
-        fleet = Fleet(hosts, rate, reboots)
+    print_header("ids a second", "reboots", "default", "`mask_pid=1`", "MongoDB, drifting",
+                 "MongoDB, in step")
+    for rate, (name, reboots) in product(RATES, REBOOTS.items()):
+        fleet = Fleet(1_000, rate, reboots)
         chances = (objectid(fleet), masked(fleet),
                    mongodb(fleet, drifting=True), mongodb(fleet, drifting=False))
-        print_row([f"{rate:,}", name, f"{hosts:,}", *map(odds, chances)])
+        print_row([f"{rate:,}", name, *map(odds, chances)])
 
 
 if __name__ == "__main__":

@@ -71,7 +71,7 @@ test-host:			## the command, the library and the docs, with no guest
 test-clients:			## the five clients as packages, with no device and with the fallback
 	$(tally) selftests/host/clients/run
 
-test-model:			## spin on a model of the protocol, and the fleets' odds
+test-model:			## the protocols in spin, the barriers in herd7, the fleets' odds
 	$(tally) selftests/host/model/run selftests/host/odds/run
 
 test-node-setup:		## objectid-node-setup with three versions of containerd
@@ -86,8 +86,8 @@ lint:				## the linters and type checkers of every language
 
 ## Test the module further
 
-test-kernels:			## the selftests on 5.10, 6.1, 6.12, 6.12 RT and 7.x
-	$(tally) $(call on,5.10 6.1 6.12 6.12-rt 7.x,run)
+test-kernels:			## the selftests on 5.10, 6.1, 6.12, 6.12 RT and 7.x, and clones
+	$(tally) $(call on,5.10 6.1 6.12 6.12-rt 7.x,run) $(call on,5.10 7.x,system/clones/run)
 
 test-arches:			## the selftests on arm64, i386, s390x, and as 32-bit programs
 	$(tally) $(call on,arm64 i386 s390x,run) 'USERLAND=i386 selftests/run'
@@ -95,8 +95,8 @@ test-arches:			## the selftests on arm64, i386, s390x, and as 32-bit programs
 test-debug:			## the selftests under KASAN, lockdep and the like, and under KCSAN
 	$(tally) selftests/kernel/debug/run
 
-test-clone:			## resume one snapshot twice, reported or not
-	$(tally) selftests/system/clones/run
+test-clone:			## resume one snapshot twice, on 6.1 and 6.12 or KERNEL=
+	$(tally) 'selftests/vm/each-kernel selftests/system/clones/run'
 
 test-release:			## each release's library and command on this module
 	$(tally) selftests/system/release/run

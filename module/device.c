@@ -79,7 +79,8 @@ static u32 put_batch(struct objectid_run run, void __user *buf)
 	__be64 __user *end = word + run.count / 2 * 3;
 	u32 done;
 
-	if (!IS_ENABLED(CONFIG_64BIT) || !IS_ENABLED(CONFIG_HAVE_EFFICIENT_UNALIGNED_ACCESS))
+	if (!IS_ENABLED(CONFIG_64BIT) || !IS_ENABLED(CONFIG_HAVE_EFFICIENT_UNALIGNED_ACCESS) ||
+	    run.count < 2)
 		return put_run(run, buf);
 
 	if (!user_write_access_begin(buf, run.count * OBJECTID_ID_SIZE))
@@ -95,7 +96,7 @@ fault:
 	/* What is left is an odd id, or a pair of which one may fit before the fault. */
 	done = ((void __user *)word - buf) / OBJECTID_ID_SIZE;
 	objectid_run_split(&run, done);
-	return done + put_run(run, word);
+	return run.count ? done + put_run(run, word) : done;
 }
 
 static noinline_for_stack u32 copy_run(struct objectid_run run, struct iov_iter *to)

@@ -219,12 +219,13 @@ static int replace(u32 number, u32 floor, unsigned long clones_before)
 
 static int assign(u32 number, unsigned long clones_before)
 {
-	struct objectid_machine present = objectid_identity_machine();
+	struct objectid_machine present;
 	u32 floor;
 	int err;
 
 	if (objectid_identity_clones() != clones_before)
 		return refuse_in_clone(number);
+	present = objectid_identity_machine();
 	if (present.id == number && present.source == OBJECTID_ASSIGNED)
 		return 0;
 
@@ -411,6 +412,11 @@ int __init objectid_identity_init(void)
 
 	if (!first)
 		return -ENOMEM;
+	/* For a clone that is noticed before the first draw. */
+	if (objectid_params.pinned) {
+		first->machine.id = objectid_params.machine_id;
+		first->machine.source = OBJECTID_PARAMETER;
+	}
 	RCU_INIT_POINTER(identity, first);
 	load_second = objectid_clock_now();
 
@@ -422,7 +428,7 @@ int __init objectid_identity_init(void)
 	}
 
 	/* A boot must not wait, so a built-in driver leaves that to its first caller. */
-	if (!IS_BUILTIN(CONFIG_OBJECTID)) {
+	if (__is_defined(MODULE)) {
 		err = start(false);
 		if (err)
 			objectid_identity_exit();

@@ -13,7 +13,7 @@ int objectid_identity_init(void);
 void objectid_identity_watch(struct kernfs_node *node);
 void objectid_identity_exit(void);
 
-/* Each call from userspace starts with this one. */
+/* Call this before any of those below, on behalf of userspace. */
 int objectid_identity_refresh(bool nowait);
 
 int objectid_identity_claim(struct objectid_run *run, u32 want, time64_t *clock);

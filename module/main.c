@@ -41,7 +41,9 @@ exit_page:
 	objectid_page_exit();
 	return err;
 }
-module_init(objectid_init);
+
+/* Built in, that is after the RTC has set the clock, whose second machine_id= waits out. */
+late_initcall(objectid_init);
 
 static void __exit objectid_exit(void)
 {

@@ -33,7 +33,7 @@ static ssize_t machine_id_show(struct device *dev, struct device_attribute *attr
 /* "NUMBER", or "NUMBER clones=COUNT" from a caller that chose it when "clones" showed COUNT. */
 static int assign(const char *buf)
 {
-	/* Read before any wait, as a snapshot may be taken during one. */
+	/* Read before the change waits, as a snapshot may be taken meanwhile. */
 	unsigned long clones = objectid_identity_clones();
 	const char *condition = strchr(buf, ' ');
 	char text[16];

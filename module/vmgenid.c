@@ -12,6 +12,7 @@
 #include <linux/acpi.h>
 #include <linux/io.h>
 #include <linux/of.h>
+#include <linux/platform_device.h>
 #include <linux/slab.h>
 
 #include "compat.h"
@@ -20,12 +21,12 @@
 struct objectid_vmgenid objectid_vmgenid_seen __read_mostly;
 const struct objectid_vmgenid *objectid_vmgenid_live __read_mostly = &objectid_vmgenid_seen;
 
-/* The firmware describes a generation id, whether or not it could be mapped. */
-static bool offered;
+/* ACPI gives an address, which the kernel's driver can use even if we do not. */
+static bool in_acpi;
 
 static bool is_mapped(void)
 {
-	return objectid_vmgenid_live != &objectid_vmgenid_seen;
+	return IS_ENABLED(CONFIG_ACPI) && objectid_vmgenid_live != &objectid_vmgenid_seen;
 }
 
 #ifdef CONFIG_ACPI
@@ -54,7 +55,7 @@ static acpi_status __init map_device(acpi_handle device, u32 level, void *contex
 	u64 address = address_of(device);
 	void *live;
 
-	offered = true;
+	in_acpi |= address != 0;
 	/* A confidential guest would map the hypervisor's plain text as if it were encrypted. */
 	if (objectid_memory_is_encrypted())
 		return AE_OK;
@@ -115,12 +116,21 @@ void objectid_vmgenid_mark_seen(const struct objectid_vmgenid *copy)
 		smp_store_release(&objectid_vmgenid_seen.words[i], copy->words[i]);
 }
 
+/* The kernel's driver has read device trees only since it became a platform driver. */
+static bool in_device_tree(void)
+{
+	struct device_node *node = of_find_compatible_node(NULL, NULL, "microsoft,vmgenid");
+
+	of_node_put(node);
+	return node && driver_find("vmgenid", &platform_bus_type);
+}
+
 /* When a clone will be noticed. */
 const char *objectid_vmgenid_detection(void)
 {
 	if (is_mapped())
 		return "read";
-	return offered && OBJECTID_HAVE_CLONE_REPORTS ? "report" : "none";
+	return OBJECTID_HAVE_CLONE_REPORTS && (in_acpi || in_device_tree()) ? "report" : "none";
 }
 
 static void unmap(void)
@@ -131,14 +141,10 @@ static void unmap(void)
 
 int __init objectid_vmgenid_init(struct notifier_block *notifier)
 {
-	struct device_node *node = of_find_compatible_node(NULL, NULL, "microsoft,vmgenid");
 	struct objectid_vmgenid first;
 	int err;
 
-	offered = node;
-	of_node_put(node);
 	find_in_acpi();
-
 	objectid_vmgenid_is_new(&first);
 	objectid_vmgenid_mark_seen(&first);
 

@@ -13,8 +13,8 @@ DefinitionBlock ("", "SSDT", 2, "OBJID", "VMGENID", 1)
 		VMGENID(BARE) Name (ADDR, 0xf0000) }
 		VMGENID(HALF) Name (ADDR, Package () { 0xf0000 }) }
 		VMGENID(TEXT) Name (ADDR, Package () { "f0000", 0 }) }
-		VMGENID(SKEW) Name (ADDR, Package () { 0xf0001, 0 }) }
 #ifdef GOOD
+		VMGENID(SKEW) Name (ADDR, Package () { 0xf0001, 0 }) }
 		VMGENID(BIOS) Name (ADDR, Package () { 0xf0000, 0 }) }
 #endif
 	}

@@ -16,9 +16,10 @@ herd()
 (
 	root=$cache/herd
 	libraries=$(echo "$root"/usr/lib/*-linux-gnu)
+	loader=$(echo "$libraries"/ld-linux*.so.*)
 
 	cd "$cache/memory-model/tools/memory-model" &&
-		"$libraries"/ld-linux*.so.* --library-path "$libraries" "$root/usr/bin/herd7" \
+		"$loader" --library-path "$libraries" "$root/usr/bin/herd7" \
 			-set-libdir "$root/usr/share/herdtools7/herd" -conf linux-kernel.cfg "$@"
 )
 

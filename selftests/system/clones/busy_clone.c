@@ -22,7 +22,7 @@ static struct draw {
 	unsigned long long value;
 } draws[KEPT];
 
-static unsigned long long rdrand(void)
+static unsigned long long cpu_random(void)
 {
 	unsigned long long value = 0;
 
@@ -58,7 +58,7 @@ int main(int argc, char **argv)
 	for (count = 0; count < end; count++, spin()) {
 		struct draw *draw = &draws[count % KEPT];
 
-		draw->value = rdrand();
+		draw->value = cpu_random();
 		if (library)
 			must(!objectid_generate(&draw->id));
 		else

@@ -31,8 +31,9 @@ static void find_symbol(char *address, const char *name)
 static void resume(void)
 {
 	static unsigned int turn;
+	char word[] = { '0' + turn++ % 4, '\0' };
 
-	must(!has_id || write_text(CLONER "change", (char[]){ '0' + turn++ % 4, '\0' }));
+	must(!has_id || write_text(CLONER "change", word));
 }
 
 /* What the kernel's driver does a little later. */

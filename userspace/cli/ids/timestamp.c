@@ -133,8 +133,7 @@ static const char *take_offset(struct span *text, size_t width, int64_t *east)
 
 static bool take_utc(struct span *text)
 {
-	return take_word(text, "Z") || take_word(text, "UTC") || take_word(text, "GMT") ||
-	       take_word(text, "UT");
+	return take_word(text, "UTC") || take_word(text, "GMT") || take_word(text, "UT");
 }
 
 /* The offset has said it all, but Go adds "CET" or "+03", and then its monotonic clock. */
@@ -158,12 +157,12 @@ static void skip_zone_name(struct span *text, int64_t east)
 /* Z, UTC, +05:30 or GMT+1, and whatever names the zone after that. */
 static const char *take_zone(struct span *text, int64_t *east)
 {
-	bool utc = take_utc(text);
+	bool zulu = take_word(text, "Z"), utc = zulu || take_utc(text);
 	const char *cause = NULL;
 
 	if (!utc && (count_letters(*text) || starts_with_any(*text, "[(")))
 		return "unknown zone: a zone's name with no offset is ambiguous; write Z or an offset such as +05:30";
-	if (!utc || starts_with_any(*text, "+-")) {
+	if (!utc || (!zulu && starts_with_any(*text, "+-"))) {
 		cause = take_offset(text, utc ? 1 : 2, east);
 		skip_zone_name(text, *east);
 	}
@@ -185,6 +184,7 @@ static const char *take_rest(struct span *text, struct tm *tm, int64_t *seconds)
 		return NOT_A_TIME;
 	if (worded || !text->len || count_digits(*text))
 		cause = take_clock(text, !worded, seconds);
+	skip_spaces(text);
 	if (!cause && tm->tm_year == NO_YEAR && take_year(text, tm))
 		skip_spaces(text);
 	if (!cause && text->len)

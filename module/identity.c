@@ -112,6 +112,7 @@ static void set_machine(struct objectid_machine machine)
 	WRITE_ONCE(present->base, machine.base);
 	WRITE_ONCE(present->offset, machine.offset);
 	present->source = machine.source;
+	present->lost_number = machine.lost_number;
 
 	/*
 	 * Pairs with a claim's cmpxchg. Either the claim sees the new field, or
@@ -184,6 +185,7 @@ static int adopt(u32 number, u32 floor, unsigned long clones_before)
 	cloned = clones != clones_before;
 	if (!cloned) {
 		locked_identity()->machine.source = OBJECTID_ASSIGNED;
+		locked_identity()->machine.lost_number = false;
 		WRITE_ONCE(locked_identity()->lanes.floor, floor);
 		announce();
 	}
@@ -269,6 +271,18 @@ int objectid_identity_assign(u32 number, unsigned long clones_before)
 }
 
 /*
+ * Waits for the change under way. Whoever has seen a field go can then find its
+ * last second in served.c. Return: 0 or -ERESTARTSYS.
+ */
+int objectid_identity_settle(void)
+{
+	if (mutex_lock_interruptible(&change_mutex))
+		return -ERESTARTSYS;
+	mutex_unlock(&change_mutex);
+	return 0;
+}
+
+/*
  * Any context. Of all who see one clone, the first acts and the rest wait for it.
  * The lock also keeps the identity from being retired, and has the old field noted
  * by the time that @clones shows the clone.
@@ -290,6 +304,7 @@ static void notice_clone(void)
 	old = locked_identity()->machine;
 	new = old.source == OBJECTID_PARAMETER ? draw_numbered(&vm, old.id, old.source) :
 						 draw_random(&vm);
+	new.lost_number = old.lost_number || old.source == OBJECTID_ASSIGNED;
 	set_machine(new);
 
 	/* If the field stays, only the base parts the clones, and it applies as a second starts. */

@@ -19,6 +19,7 @@ int objectid_identity_refresh(bool nowait);
 int objectid_identity_claim(struct objectid_run *run, u32 want, time64_t *clock);
 int objectid_identity_randomize(void);
 int objectid_identity_assign(u32 number, unsigned long clones_before);
+int objectid_identity_settle(void);
 
 struct objectid_machine objectid_identity_machine(void);
 u32 objectid_identity_latest(void);

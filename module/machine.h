@@ -20,12 +20,14 @@ enum objectid_source {
  * @base: where the counters start each second
  * @offset: added to a tgid to give its process field; 0 without mask_pid=1
  * @source: where @id came from
+ * @lost_number: @id is random because a clone ended an assigned number
  */
 struct objectid_machine {
 	u32 id;
 	u32 base;
 	u16 offset;
 	enum objectid_source source;
+	bool lost_number;
 };
 
 struct objectid_machine objectid_machine_draw(const struct objectid_vmgenid *vm);

@@ -83,7 +83,8 @@ static DEVICE_ATTR_RO(latest);
 
 static ssize_t served_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
-	return objectid_identity_refresh(false) ?: objectid_served_show(buf);
+	return objectid_identity_refresh(false) ?: objectid_identity_settle() ?:
+	       objectid_served_show(buf);
 }
 
 /* One line as it is shown, to bring back what an earlier load knew. Second 0 forgets. */
@@ -119,6 +120,13 @@ static ssize_t clones_show(struct device *dev, struct device_attribute *attr, ch
 }
 static DEVICE_ATTR_RO(clones);
 
+static ssize_t lost_number_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return objectid_identity_refresh(false) ?:
+	       sysfs_emit(buf, "%d\n", objectid_identity_machine().lost_number);
+}
+static DEVICE_ATTR_RO(lost_number);
+
 static ssize_t clone_reports_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "%d\n", OBJECTID_HAVE_CLONE_REPORTS);
@@ -149,6 +157,7 @@ static struct attribute *objectid_attrs[] = {
 	&dev_attr_latest.attr,
 	&dev_attr_served.attr,
 	&dev_attr_clones.attr,
+	&dev_attr_lost_number.attr,
 	&dev_attr_clone_reports.attr,
 	&dev_attr_clone_detection.attr,
 	&dev_attr_waits.attr,

@@ -168,6 +168,23 @@ TEST_F(disruptive, served_carries_a_second_to_the_next_load)
 	EXPECT_EQ(0, renumber("7"));
 }
 
+TEST_F(disruptive, field_that_is_seen_to_be_gone_is_in_served)
+{
+	for (int round = 0; round < 20; round++) {
+		uint32_t field = machine_of(read_id(self->fd));
+		char line[16];
+		pid_t writer;
+
+		in_child(writer, fork())
+			_exit(renumber("random"));
+		while (sysfs_number("machine_id") == field)
+			;
+		snprintf(line, sizeof(line), "0x%06x ", field);
+		EXPECT_TRUE(!!strstr(read_text(SYSFS "served"), line));
+		ASSERT_TRUE(succeeded(writer));
+	}
+}
+
 TEST_F(disruptive, served_refuses_a_damaged_line)
 {
 	static const char *const bad[] = {

@@ -122,6 +122,19 @@ TEST_F(disruptive, number_chosen_before_a_clone_is_refused_and_one_after_it_is_k
 	EXPECT_EQ(2, sysfs_number("clones"));
 }
 
+TEST_F(disruptive, lost_number_shows_until_root_changes_the_field)
+{
+	clone_unseen();
+	EXPECT_EQ(0, sysfs_number("lost_number"));
+	ASSERT_EQ(0, renumber("7"));
+	for (int i = 0; i < 2; i++) {
+		clone_unseen();
+		EXPECT_EQ(1, sysfs_number("lost_number"));
+	}
+	ASSERT_EQ(0, renumber("random"));
+	EXPECT_EQ(0, sysfs_number("lost_number"));
+}
+
 TEST_F(disruptive, with_machine_id_no_read_continues_the_old_second)
 {
 	close(self->fd);

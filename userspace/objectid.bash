@@ -24,14 +24,14 @@ _objectid()
 	-f:* | --format:*) words="$formats time" ;;
 	--from:*) words=$formats ;;
 	--interface:*) words=$(command ls /sys/class/net 2>/dev/null) ;;
-	-n:* | --count:* | --time:* | --machine:* | --pid:* | --counter:*) words= ;;
+	-n:* | --count:* | --time:* | --machine:* | --pid:* | --counter:* | --clones:*) words= ;;
 	*:new) words='--count --format --help' ;;
 	*:convert) words='--from --format --scan --help' ;;
 	*:inspect) words='--json --local --from --scan --help' ;;
 	*:check) words='--help' ;;
 	*:range) words='--format --help' ;;
 	*:make) words='--time --machine --pid --counter --count --format --help' ;;
-	*:machine) words='random give-up --interface --configured --forget --help' ;;
+	*:machine) words='random give-up --interface --configured --forget --keep --clones --help' ;;
 	*:status) words='--json --check --prometheus --help' ;;
 	*) words="$commands --count --format --help --version" ;;
 	esac

@@ -1,6 +1,7 @@
 -- SPDX-License-Identifier: MIT
 
-CREATE FUNCTION objectid_new() RETURNS objectid VOLATILE SECURITY DEFINER
-    RETURN pg_read_binary_file('/dev/objectid', 0, 12);
+-- Not RETURNS objectid: the domain's checks would then run as the superuser.
+CREATE FUNCTION objectid_new() RETURNS bytea VOLATILE SECURITY DEFINER
+    RETURN pg_catalog.pg_read_binary_file('/dev/objectid', 0, 12);
 
 ALTER TABLE events ALTER id SET DEFAULT objectid_new();

@@ -43,17 +43,6 @@ compile_rust()
 	with_rust quietly rustc --edition 2024 -O -D warnings -C linker=cc -C strip=symbols "$@"
 }
 
-# Debian's Node driver is 3.6, whose ObjectId has been rewritten since. This is
-# the last series that runs on Debian's Node.
-add_node_driver()
-{
-	local package=mongodb@6.22.0
-
-	need npm:npm
-	cached "node-$package" quietly npm install --prefix . --ignore-scripts --no-audit "$package"
-	cp -R "$cache/node-$package/node_modules" .
-}
-
 # add_bson_packages: the driver's ObjectId alone, as "bson6" and "bson7".
 add_bson_packages()
 {

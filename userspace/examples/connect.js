@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
 
-const { MongoClient, ObjectId } = require('mongodb');
-const { newId } = require('./pool');
-
-const pkFactory = { createPk: () => new ObjectId(newId()) };
+const { pkFactory } = require('dev-objectid');
+const { MongoClient } = require('mongodb');
 
 /** @param {string} uri */
 module.exports = (uri) => MongoClient.connect(uri, { pkFactory });

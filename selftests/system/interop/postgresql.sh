@@ -1,20 +1,31 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 #
-# The bytea recipe, used by a role with no more rights than it needs.
+# The bytea recipe, used by an application's role, "root", which is no superuser.
 
-export PGDATABASE=postgres
+export PGDATABASE=fresh
 
 sql()
 {
 	psql -XAtq -F' ' -v ON_ERROR_STOP=1 "$@"
 }
 
+as_superuser()
+{
+	runuser -u postgres -- psql -XAtq -v ON_ERROR_STOP=1 "$@"
+}
+
 start_postgresql()
 {
-	service postgresql start >/dev/null &&
-		runuser -u postgres -- psql -Xq -v ON_ERROR_STOP=1 -f schema.sql -f default.sql \
-			-c 'CREATE ROLE root LOGIN; GRANT SELECT, INSERT, DELETE ON events TO root'
+	service postgresql start >/dev/null && as_superuser -d postgres -c 'CREATE ROLE root LOGIN'
+}
+
+# install_in DATABASE DIR: the application's role runs the schema of DIR, and so
+# owns the domain. The superuser adds the default.
+install_in()
+{
+	as_superuser -d postgres -c "CREATE DATABASE $1 OWNER root" &&
+		sql -d "$1" -f "$2/schema.sql" && as_superuser -d "$1" -f "$2/default.sql"
 }
 
 # load: inserts the lines of "ID [NOTE]" on standard input.
@@ -47,7 +58,42 @@ fills_default()
 		from_device 200 filled && same <(seq 200) <(cut -d' ' -f3 filled)
 }
 
-check "PostgreSQL takes the schema" start_postgresql
+# Prints each role that a check of the domain runs as, during an insert.
+checks_run_as()
+{
+	sql <<-'EOF' 2>&1 | sed 's/.*NOTICE: *//' | sort -u
+		BEGIN;
+		DELETE FROM events;
+		CREATE FUNCTION tell() RETURNS boolean LANGUAGE plpgsql
+			AS 'BEGIN RAISE NOTICE ''%'', current_user; RETURN true; END';
+		ALTER DOMAIN objectid ADD CHECK (tell());
+		INSERT INTO events DEFAULT VALUES;
+		ROLLBACK;
+	EOF
+}
+
+is_parallel_safe()
+{
+	says Gather sql -c 'SET force_parallel_mode = on' \
+		-c 'EXPLAIN SELECT objectid_time(id) FROM events'
+}
+
+# The second table stands for all else that has come to depend on the function.
+mend()
+{
+	sql -c 'CREATE TABLE more (id objectid DEFAULT objectid_new())' &&
+		as_superuser -f mend.sql && sql -c 'INSERT INTO more DEFAULT VALUES'
+}
+
+restores_without_module()
+{
+	rmmod objectid && as_superuser -c 'CREATE DATABASE restored' &&
+		runuser -u postgres pg_dump fresh | as_superuser -d restored &&
+		prints 200 sql -d restored -c 'SELECT count(*) FROM events'
+}
+
+check "PostgreSQL starts" start_postgresql
+check "it takes the schema" install_in fresh .
 echo "# PostgreSQL $(sql -c 'SHOW server_version')"
 
 hex=590b3cf564d6ed405ce2ad9e
@@ -57,5 +103,19 @@ check "the domain refuses plain hex" fails 1 'violates check constraint "objecti
 check "between.sh selects exactly the interval, in order" selects_interval
 check "objectid_time() agrees with inspect" reads_time
 check "the column default takes ids from the device, in order" fills_default
+check "the domain's checks run as the role that inserts" prints root checks_run_as
+check "objectid_time() allows a parallel plan" is_parallel_safe
+
+PGDATABASE=released
+check "it takes the schema of 0.2.0" install_in released released
+check "there the checks run as the superuser" prints postgres checks_run_as
+check "mend.sql applies" mend
+check "they then run as the role that inserts" prints root checks_run_as
+check "the default still takes ids from the device" fills_default
+check "objectid_time() then allows a parallel plan" is_parallel_safe
+
+check "a dump restores on a host without the module" restores_without_module
+check "its first insert fails, and names the device" fails 1 '"/dev/objectid"' \
+	sql -d restored -c 'INSERT INTO events DEFAULT VALUES'
 
 service postgresql stop >/dev/null

@@ -2,6 +2,9 @@
 
 import com.mongodb.MongoClient;
 import com.mongodb.MongoClientURI;
+import dev.objectid.DeviceIdCodec;
+import dev.objectid.ObjectIdPool;
+import dev.objectid.ObjectIds;
 import java.io.IOException;
 import java.util.ArrayList;
 import org.bson.Document;

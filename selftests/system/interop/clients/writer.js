@@ -5,7 +5,8 @@ const connect = require('./connect');
 
 connect(process.env.URI).then(async (client) => {
   const written = client.db().collection('written');
-  const docs = Array.from({ length: 200 }, (_, i) => ({ driver: 'node', pid: process.pid, n: i + 1 }));
+  const docs = Array.from({ length: 200 },
+    (_, i) => ({ driver: 'node', pid: process.pid, n: i + 1 }));
 
   console.log('ready');
   await text(process.stdin);

@@ -156,6 +156,9 @@ bench:				## the device, the library and the command, beside their peers
 bench-languages:		## each client and its pool, beside its driver
 	@selftests/bench/languages
 
+bench-inserts:			## bulk inserts through Mongoose and PyMongo, with and without the device
+	@selftests/bench/inserts
+
 ## Help
 
 help:				## this list

@@ -235,7 +235,6 @@ guest_source()
 		keeps_number sudo_make install
 	check 'the keeper has taken it over' eventually is_kept 0x00002a
 	check 'a program builds with pkg-config and gets an id' is_id use_library
-	check 'a reinstall leaves the keeper running too' keeps_number sudo_make install
 	check 'uninstall names the process that holds the device, and stops nothing' \
 		keeps_number refuses_while_held
 

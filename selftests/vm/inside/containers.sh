@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash source-path=selftests/vm
+# shellcheck shell=bash
 #
 # For the tests that vm/containers.sh runs in a guest.
 
 set -o pipefail
 export LC_ALL=C
 
+# shellcheck source=selftests/lib/tap.sh
 . ./tap.sh
 # shellcheck source=selftests/lib/recipes.sh
 . ./recipes.sh

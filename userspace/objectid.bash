@@ -31,7 +31,7 @@ _objectid()
 	*:check) words='--help' ;;
 	*:range) words='--format --help' ;;
 	*:make) words='--time --machine --pid --counter --count --format --help' ;;
-	*:machine) words='random give-up --interface --configured --forget --keep --clones --help' ;;
+	*:machine) words='random give-up --interface --configured --forget --keep --retry --clones --help' ;;
 	*:status) words='--json --check --prometheus --help' ;;
 	*) words="$commands --count --format --help --version" ;;
 	esac

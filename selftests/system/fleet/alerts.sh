@@ -20,10 +20,11 @@ scrape()
 series()
 {
 	local target="instance=\"$2\",job=\"${3:-node}\""
+	local names='objectid_\w+|node_textfile_mtime_seconds'
 
 	# promtool's time starts at 0. The file is written each minute, unless the host is stale.
-	sed -nE "s/^(objectid_\w+|node_textfile_mtime_seconds)(\{(.*)\})? (.*)/\1{$target,\3} \4/p" \
-		"$1.served" | awk -v host="$2" '{
+	sed -nE "s/^($names)(\{(.*)\})? (.*)/\1{$target,\3} \4/p" "$1.served" |
+		awk -v host="$2" '{
 			values = sprintf("%.0f+0", $2)
 			if (/mtime/)
 				values = host == "stale" ? "0+0" : "0+60"
@@ -54,14 +55,18 @@ fire()
 	promtool test rules rules-test.yml
 }
 
-check_alerts()
+fetch_prometheus()
 {
-	local exporter port='' state
-
+	need curl:curl
 	# Unpacked, because installing either would start its server.
 	cached prometheus unpack "$suite" "$(host_arch)" '^prometheus(-node-exporter)?$' \
 		prometheus prometheus-node-exporter
 	PATH=$cache/prometheus/usr/bin:$PATH
+}
+
+check_alerts()
+{
+	local exporter port='' state
 
 	mkdir textfile
 	touch exporter.log

@@ -64,7 +64,7 @@ no_bound()
 # shellcheck disable=SC2120 # the parameters are optional
 reload()
 {
-	rmmod objectid && insmod "$OBJECTID_MODULE" "$@"
+	rmmod objectid && insmod "$OBJECTID_MODULE" "$@" || exit
 }
 
 # In hundredths of a second. Tests set the clock.
@@ -77,7 +77,7 @@ uptime_now()
 add_interfaces()
 {
 	for driver in drivers/*.ko; do
-		insmod "$driver" || exit
+		insmod "$driver" 2>/dev/null
 	done
 	for interface in dummy0 dummy1 dummy2; do
 		ip link add $interface type dummy 2>/dev/null
@@ -89,6 +89,7 @@ add_interfaces()
 # start_keeper ARGUMENT...: sets keeper to its pid.
 start_keeper()
 {
+	: >/tmp/log
 	objectid machine --keep "$@" >/tmp/log 2>&1 &
 	keeper=$!
 }

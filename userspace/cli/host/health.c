@@ -108,6 +108,8 @@ static bool is_in_effect(struct health *health, const struct choice *choice,
 
 	if (comes_from(machine, "random") || choice->kind == CHOICE_RANDOM)
 		return comes_from(machine, "random") && choice->kind == CHOICE_RANDOM;
+	if (wish->cloned)
+		return false;
 	if (choice->kind == CHOICE_NETWORK)
 		return network_is_in_effect(health, choice, wish);
 	return machine->field == choice->number;
@@ -136,14 +138,18 @@ static void examine_number(struct health *health, const struct wish *wish, bool 
 	struct choice choice = wish->choice;
 	const char *cause = configured ? read_config(&choice, CONFIG_FILE) : NULL;
 	struct survey survey = { .best.number = choice.number };
+	struct origin origin = {};
 	char *remedy;
 
 	health->in_effect = !cause && is_in_effect(health, &choice, wish);
 	if (health->in_effect)
 		return;
 
+	/* What the keeper knows to be floating must not be advised. */
+	if (!cause && same_choice(&choice, &wish->choice) && !wish->cloned)
+		origin = wish->origin;
 	if (!cause && choice.kind == CHOICE_NETWORK)
-		cause = survey_addresses(&survey, &choice, &(struct origin){});
+		cause = survey_addresses(&survey, &choice, &origin);
 	if (cause) {
 		remedy = text_of("correct that, and run objectid machine %s", arguments);
 	} else if (choice.kind == CHOICE_RANDOM) {
@@ -159,6 +165,14 @@ static void examine_number(struct health *health, const struct wish *wish, bool 
 		     configured ? CONFIG_FILE : "the last objectid machine command", machine->field,
 		     machine->source.text, cause), remedy, true);
 	free(remedy);
+}
+
+/* Of a number that was written to sysfs, only the module knows. */
+static void warn_of_loss(struct health *health)
+{
+	health->asked = true;
+	warn(health, "not-in-effect", text_of("this VM was cloned, and so lost its number"),
+	     "give it one of its own with objectid machine, or run objectid machine random", true);
 }
 
 void examine(struct health *health)
@@ -190,6 +204,8 @@ void examine(struct health *health)
 		warn(health, "not-in-effect",
 		     text_of("without sysfs, nothing shows that " CONFIG_FILE " is in effect"),
 		     "run this on the host", true);
+	else if (*read_word(SYSFS "lost_number").text == '1')
+		warn_of_loss(health);
 	if (module_is_old())
 		warn(health, "old-module",
 		     text_of("the loaded module is too old to change its machine field, count clones, or show how far other processes' ids are ahead"),

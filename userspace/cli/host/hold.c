@@ -115,6 +115,11 @@ const char *renew_bound(const struct wish *wish)
 	return is_assigned(&machine) ? write_bounds(wish, &machine, NULL) : NULL;
 }
 
+const char *save_after_taking(const struct wish *wish)
+{
+	return save_seconds(wish) ? renew_bound(wish) : NULL;
+}
+
 const char *go_random(struct wish *wish)
 {
 	struct machine machine;
@@ -204,7 +209,10 @@ const char *take(struct wish *wish, uint32_t number, bool past_others)
 	if (is_early(number, past_others))
 		return too_early;
 
-	cause = state_save(&machine) ?: write_bounds(wish, &machine, &number);
+	/* The new bound covers all that this number's old one did, so a full disk may do. */
+	if (first || bound_holds_another(number))
+		cause = state_save(&machine);
+	cause = cause ?: write_bounds(wish, &machine, &number);
 	if (cause)
 		return cause;
 	if (first)
@@ -223,7 +231,8 @@ const char *forget(struct wish *wish, uint32_t number)
 	uint32_t second;
 
 	/* While a field is in effect, the module keeps its seconds and its floor. */
-	if (!cause && machine.field == number)
+	if (!cause && machine.field == number &&
+	    MAX(reach_of(wish, &machine), recorded(number)) > module_clock() + SOON)
 		cause = go_random(wish);
 	if (cause)
 		return cause;

@@ -32,6 +32,8 @@ int64_t reach_of(const struct wish *wish, const struct machine *machine);
 const char *save_seconds(const struct wish *wish);
 /* The same, but it leaves the saved seconds alone if the bound's file allows that. */
 const char *renew_bound(const struct wish *wish);
+/* The first if it can, and else the second. */
+const char *save_after_taking(const struct wish *wish);
 
 /* keeper.c */
 

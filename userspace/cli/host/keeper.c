@@ -97,7 +97,7 @@ static bool has_settled(struct keeper *keeper, const struct origin *origin, uint
 
 static const char *try_to_take(struct keeper *keeper, struct wish *wish, uint32_t number)
 {
-	const char *cause = take(wish, number, false) ?: save_seconds(wish);
+	const char *cause = take(wish, number, false) ?: save_after_taking(wish);
 	uint32_t second = served_until(number);
 
 	if (cause != too_early)
@@ -169,7 +169,12 @@ static const char *follow_wish(struct keeper *keeper, struct wish *wish,
 	keeper->candidate = 0;
 	if (wants_a_number(wish))
 		return hold_number(keeper, wish, machine, wish->choice.number);
-	return wish->cloned ? "this VM was cloned, so it takes no number until root asks" : NULL;
+	if (!wish->cloned)
+		return NULL;
+
+	/* A reload has brought machine_id= back, which every clone has. */
+	return (comes_from(machine, "parameter") ? go_random(wish) : NULL) ?:
+	       "this VM was cloned, so it takes no number until root asks";
 }
 
 /* After a step back the bound may be far ahead of all ids, and comes down again. */

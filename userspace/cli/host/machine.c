@@ -11,6 +11,7 @@
 #include "../fault.h"
 #include "hold.h"
 #include "state.h"
+#include "turn.h"
 
 /* A number whose latest second is at most this far ahead is worth waiting for. */
 #define PATIENCE (BOUND_LEAD + 5)
@@ -18,7 +19,7 @@
 
 static struct {
 	const char *interface, *clones;
-	bool configured, forget, keep;
+	bool configured, forget, keep, retry;
 } opts;
 
 static const struct command_option options[] = {
@@ -26,6 +27,7 @@ static const struct command_option options[] = {
 	{ "configured", .flag = &opts.configured },
 	{ "forget", .flag = &opts.forget },
 	{ "keep", .flag = &opts.keep },
+	{ "retry", .flag = &opts.retry },
 	{ "clones", .text = &opts.clones },
 	{}
 };
@@ -91,6 +93,7 @@ static void draw_random(void)
 	struct machine old = present();
 
 	refuse(check_writable() ?: write_random());
+	end_turn(opts.configured);
 	renounce(!comes_from(&old, "random"));
 }
 
@@ -115,23 +118,27 @@ static void give_up(void)
 static const char *try_to_take(const struct start *start, const struct address *from, bool first)
 {
 	struct machine machine = present();
-	bool held = is_assigned(&machine) && machine.field == from->number && !opts.forget;
 	struct wish old, wish;
 	const char *cause;
 
 	if (machine.clones != start->clones)
 		return was_cloned;
 	read_wish(&old, &machine);
-	if (opts.forget && first)
+	if (opts.forget && first) {
+		/* The floor of a number that was taken on a wild clock shows only in an id. */
+		objectid_generate(&(struct objectid){});
 		refuse(forget(&old, from->number));
+	}
 
 	wish = old;
 	ask_for(&wish, &start->choice);
 	wish.origin.address = from->address;
 	wish.origin.doubtful = from->doubtful;
 	cause = take(&wish, from->number, opts.forget);
-	if (!cause)
-		return held ? renew_bound(&wish) : save_seconds(&wish);
+	if (!cause) {
+		end_turn(opts.configured);
+		return save_after_taking(&wish);
+	}
 
 	old.mark = wish.mark;
 	if (exists(WISH_FILE) && save_wish(&old))
@@ -167,6 +174,7 @@ static const char *choose_and_take(const struct start *start, struct address *fr
 /* It naps without the lock, and chooses anew each time, as the address may have gone. */
 static void take_patiently(const struct start *start)
 {
+	struct word turn = begin_turn(start->clones);
 	struct address from;
 
 	for (int naps = 0; choose_and_take(start, &from, !naps); naps++) {
@@ -180,6 +188,8 @@ static void take_patiently(const struct start *start)
 			complain("0x%06x may have served until %s: waiting %" PRId64 " s for the clock",
 				 from.number, date_of(second).text, lead);
 		usleep(1000000 / NAPS_A_SECOND);
+		if (strcmp(turn.text, begin_turn(start->clones).text) != 0)
+			refuse("a later command has changed the machine field");
 	}
 	if (from.doubtful)
 		complain("warning: %s; " DOUBT_REMEDY, doubt_of(&from));
@@ -211,6 +221,8 @@ static struct start parse_arguments(const char *argument, bool giving_up)
 	if (!numbered && (opts.forget || opts.clones))
 		die(EXIT_USAGE, "--%s needs a number, a network or --configured",
 		    opts.forget ? "forget" : "clones");
+	if (opts.retry && (!opts.configured || opts.keep))
+		die(EXIT_USAGE, "--retry goes only with --configured");
 	if (opts.keep && (opts.forget || (argument && !numbered)))
 		die(EXIT_USAGE, "--keep goes with none of random, give-up and --forget");
 	return start;
@@ -235,6 +247,8 @@ static int run(char **args, int nargs)
 		return EXIT_SUCCESS;
 	}
 
+	if (opts.retry && !is_still_our_turn(start.clones))
+		refuse("since the first try, this VM was cloned or root has chosen otherwise: if the number is its own, use objectid machine --configured");
 	cause = opts.configured ? read_config(&start.choice, CONFIG_FILE) : NULL;
 	if (cause)
 		die(EXIT_FAILURE, CONFIG_FILE ": %s", cause);
@@ -253,7 +267,7 @@ const struct command machine_command = {
 	.run = run,
 	.options = options,
 	.max_args = 1,
-	.usage = "machine [--interface NAME] [--configured] [--forget] [--keep] [--clones COUNT] [random | give-up | NUMBER | NETWORK[+OFFSET]]",
+	.usage = "machine [--interface NAME] [--configured] [--forget] [--keep] [--retry] [--clones COUNT] [random | give-up | NUMBER | NETWORK[+OFFSET]]",
 	.summary = "Show this host's machine field, or change it while programs run.\n"
 		   "      With --keep, stay and hold the number for as long as that is safe.",
 	.examples = "  objectid machine 10.20.0.0/16+0x10000\n",

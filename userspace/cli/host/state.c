@@ -141,6 +141,14 @@ bool bound_holds_more(const struct machine *machine)
 	       bound.records->field != machine->field;
 }
 
+bool bound_holds_another(uint32_t number)
+{
+	struct saved bound;
+
+	return read_saved(&bound, BOUND_FILE, BOUND_FORMAT, false) || bound.count > 1 ||
+	       (bound.count && bound.records->field != number);
+}
+
 /* In place once the file is there, which needs no free space on most file systems. */
 const char *bound_save(const struct machine *machine, const struct record *records, size_t count)
 {

@@ -44,6 +44,8 @@ const char *state_save(const struct machine *machine);
 
 /* Whether the bound's file holds anything but that of the number in effect. */
 bool bound_holds_more(const struct machine *machine);
+/* Whether it holds anything but a bound of @number, from whichever load. */
+bool bound_holds_another(uint32_t number);
 const char *bound_save(const struct machine *machine, const struct record *records, size_t count);
 
 #endif

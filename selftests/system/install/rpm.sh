@@ -4,10 +4,10 @@
 # In the Debian root: the life of the RPMs. Those in next/ are this tree's as version 9.9.
 
 # Debian's rpm keeps its database in the home directory. It knows nothing of what
-# dpkg has installed, so it cannot check dependencies.
+# dpkg has installed, so it cannot check dependencies. Its own PATH lacks the tripwires.
 rpm()
 {
-	command rpm --dbpath /tmp/rpmdb "$@"
+	command rpm --dbpath /tmp/rpmdb --define "_install_script_path $PATH" "$@"
 }
 
 # install_rpms new|next. rpm succeeds even if a script fails, and only warns.

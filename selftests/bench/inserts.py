@@ -9,7 +9,7 @@
 import os
 import sys
 from platform import python_version
-from statistics import median
+from statistics import quantiles
 from subprocess import PIPE, Popen
 from time import perf_counter_ns
 
@@ -17,9 +17,7 @@ import dev_objectid
 
 COUNT = 1000
 WARM_UP = 10
-ROUNDS = 7
-# A round has several, as a collection of garbage falls only in some.
-PAIRS = 4
+PAIRS = 20
 SOURCES = ["own", "device"]
 
 
@@ -45,34 +43,30 @@ def insert(writer, ids):
     return int(took)
 
 
-def rates(writers, pairs):
-    """Documents a second for each source. The two take turns at going first."""
-    took = dict.fromkeys(SOURCES, 0)
-    for turn in range(pairs):
-        for ids in SOURCES[::(-1) ** turn]:
-            took[ids] += insert(writers[ids], ids)
-    return [pairs * COUNT * 1e9 / took[ids] for ids in SOURCES]
-
-
 def compare(*command):
     writers = {ids: Popen([*command, ids], stdin=PIPE, stdout=PIPE, text=True) for ids in SOURCES}
     name, _ = (writer.stdout.readline().strip() for writer in writers.values())
 
-    rates(writers, WARM_UP)
-    rounds = [rates(writers, PAIRS) for _ in range(ROUNDS)]
+    # The two take turns at going first.
+    pairs = [{ids: insert(writers[ids], ids) for ids in SOURCES[::(-1) ** turn]}
+             for turn in range(WARM_UP + PAIRS)][WARM_UP:]
     for writer in writers.values():
         writer.communicate()
 
-    own, device = map(median, zip(*rounds))
-    ratios = sorted(device / own for own, device in rounds)
-    print(f"{name:32} {own:7.0f} {device:7.0f}  {median(ratios):.3f} ",
-          *(f"{ratio:.2f}" for ratio in ratios), flush=True)
+    # The server's background work and Node's collector fall on some inserts of either
+    # writer, and swamp what ids cost. The faster inserts are free of both.
+    took = [[pair[ids] for pair in pairs] for ids in SOURCES]
+    print(name)
+    for label, own, device in zip(["fastest", "first quartile", "median"],
+                                  *([min(times), *quantiles(times)] for times in took)):
+        print(f"  {label:16} {COUNT * 1e9 / own:7.0f} {COUNT * 1e9 / device:7.0f}",
+              f" {own / device:.3f}", flush=True)
 
 
 if len(sys.argv) > 1:
     write(sys.argv[1])
 else:
-    print(f"{'Median documents a second':32}     own  device  ratio  of each round", flush=True)
+    print("Documents a second     own  device  ratio", flush=True)
     # V8 must not compile in the other writer's time, nor long after the warm-up.
     compare("node", "--single-threaded", "--invocation-count-for-turbofan=300", "inserts.js")
     compare(sys.executable, "inserts.py")

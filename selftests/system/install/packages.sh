@@ -30,7 +30,7 @@ chroot_packages()
 	check "the scripts warn of DKMS's key" warns_of_key /usr/libexec/objectid/hook load
 	check 'they leave a built-in driver alone' \
 		as_if_built_in prints '' env SYSTEMD_OFFLINE=0 sh -c \
-		'/usr/libexec/objectid/hook load 2>/dev/null && /usr/libexec/objectid/hook unload 2>&1'
+		'cd /usr/libexec/objectid && ./hook load 2>/dev/null && ./hook unload 2>&1'
 	check_old_kernels
 	check 'initramfs-tools takes no copy of the module' initramfs_tools_has_no_copy
 	check_dracut /usr/lib/dracut/dracut.conf.d/objectid.conf

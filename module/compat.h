@@ -28,7 +28,7 @@
 #define unregister_random_vmfork_notifier(nb)	((void)(nb))
 #endif
 
-#if __has_include("linux/cc_platform.h")
+#ifdef OBJECTID_HAVE_CC_PLATFORM
 #include <linux/cc_platform.h>
 #define objectid_memory_is_encrypted()	cc_platform_has(CC_ATTR_MEM_ENCRYPT)
 #else

@@ -50,8 +50,9 @@ static void clone_vm(void)
 		report();
 	} else {
 		int fd = open(SYSFS "clones", O_RDONLY);
+		char text[20];
 
-		read(fd, (char[20]){ 0 }, 20);
+		read(fd, text, sizeof(text));
 		close(fd);
 	}
 }

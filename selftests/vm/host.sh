@@ -64,7 +64,13 @@ without_apt()
 }
 
 # need COMMAND:PACKAGE...: installs the Debian package of each that is lacking.
+# One caller at a time, or the second could find a tool that is half installed.
 need()
+{
+	{ flock 8 && install_lacking "$@" 8<&-; } 8<"$vm/host.sh"
+}
+
+install_lacking()
 {
 	local missing apt=(apt-get -o DPkg::Lock::Timeout=600)
 

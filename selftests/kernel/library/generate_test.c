@@ -132,14 +132,18 @@ static void generate_in_handler(int signal)
 	}
 }
 
-TEST(signal_handler_generates_during_a_million_calls)
+/*
+ * Ends when either side has filled its array. The handler's is full first where
+ * each call is slow, as time() is in a libc that has no vDSO.
+ */
+TEST(signal_handler_generates_during_calls)
 {
 	struct objectid *all = shared_memory(1000000 * ID_SIZE), id;
 	int calls = 0, seen = 0, found = 0;
 
 	on_signal(SIGALRM, generate_in_handler);
 	alarm_every(1000);
-	while (calls < 1000000) {
+	while (calls < 1000000 && handled < EACH) {
 		int before = handled;
 
 		id = generate();

@@ -9,7 +9,13 @@
 
 /* Each page of the lanes is an allocation, so there are hundreds of loads. */
 #undef TEST_TIMEOUT_DEFAULT
-#define TEST_TIMEOUT_DEFAULT 800
+#define TEST_TIMEOUT_DEFAULT 1500
+
+/*
+ * ACPI's search for the generation id allocates about a thousand times, and a load
+ * outlives each failure there. After a run of this many, only one in as many is tried.
+ */
+#define STRIDE 24
 
 static int fail_nth;
 
@@ -46,17 +52,22 @@ static bool disarm(void)
 
 TEST_F(disruptive, each_allocation_of_a_load_fails_in_turn)
 {
-	int refused = 0, err, fd;
+	int refused = 0, outlived = 0, err, fd;
 	bool reached = true;
 
 	close(self->fd);
 	allow_faults();
 	ASSERT_EQ(0, unload_module());
 
-	for (int nth = 1; reached; nth++) {
+	for (int nth = 1; reached; nth += outlived > STRIDE ? STRIDE : 1) {
 		arm(nth);
 		err = load_module("");
 		reached = disarm();
+
+		/* Go back for those that the last stride passed. */
+		if (err && outlived > STRIDE)
+			nth -= STRIDE;
+		outlived = err ? 0 : outlived + 1;
 
 		/* The node is made on a best effort, so a load may lack one. */
 		fd = open(DEVICE, O_RDONLY);

@@ -17,7 +17,6 @@
 #include "hold.h"
 #include "state.h"
 
-#define UNLOADED "the module was unloaded meanwhile"
 /* A second that is at most this far ahead is waited for, even by --forget. */
 #define SOON 2
 
@@ -187,7 +186,7 @@ static bool is_early(uint32_t number, bool past_others)
 
 const char *take(struct wish *wish, uint32_t number, bool past_others)
 {
-	bool first = !exists(STATE_FILE);
+	bool first = !exists(STATE_FILE), early;
 	struct machine machine;
 	const char *cause = look(&machine, wish);
 
@@ -197,17 +196,18 @@ const char *take(struct wish *wish, uint32_t number, bool past_others)
 		return save_wish(wish);
 
 	/* Restoring can only make it later, and callers ask often while they wait. */
-	if (!is_early(number, past_others))
+	early = is_early(number, past_others);
+	if (!early) {
 		cause = state_restore(&machine, false);
-	if (cause)
-		return cause;
-	past_others = past_others && lead_of(recorded(OTHERS)) > SOON;
+		if (cause)
+			return cause;
+		past_others = past_others && lead_of(recorded(OTHERS)) > SOON;
+		early = is_early(number, past_others);
+	}
 
 	/* machine_id= knows no saved second, so it may be serving one again right now. */
-	if (machine.field == number && is_early(number, past_others))
-		return go_random(wish) ?: too_early;
-	if (is_early(number, past_others))
-		return too_early;
+	if (early)
+		return (machine.field == number ? go_random(wish) : NULL) ?: too_early;
 
 	/* The new bound covers all that this number's old one did, so a full disk may do. */
 	if (first || bound_holds_another(number))

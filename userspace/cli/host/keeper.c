@@ -268,21 +268,22 @@ static void brief_round(struct keeper *keeper)
 	struct machine machine;
 	struct survey survey;
 	struct wish wish;
+	uint32_t bound;
 	bool unsafe;
 
 	keeper->timeout = SOON_MS;
 	parse_wish(&wish, WISH_FILE);
-	if (!read_machine(&machine) || machine.load != wish.load ||
-	    wish.mark != mark_of(machine.field, true))
+	if (!read_machine(&machine) || machine.load != wish.load || !is_assigned(&machine))
 		return;
 
-	unsafe = keeper->bound_load == wish.load && keeper->bound_mark == wish.mark &&
-		 keeper->bound <= reach_of(&wish, &machine) + DROP_AT;
-	if (wish.choice.kind == CHOICE_NETWORK) {
+	/* From the file: the other process may have stopped halfway through a change. */
+	bound = bound_of(machine.field);
+	unsafe = bound && bound <= reach_of(&wish, &machine) + DROP_AT;
+	if (wish.choice.kind == CHOICE_NETWORK && wish.mark == mark_of(machine.field, true)) {
 		survey_addresses(&survey, &wish.choice, &wish.origin);
 		unsafe |= !survey.own.address;
 	}
-	if (unsafe && is_assigned(&machine) && !write_random()) {
+	if (unsafe && !write_random()) {
 		keeper->dropped = true;
 		report(keeper, cannot_save(STATE_FILE, -EAGAIN));
 	}

@@ -119,7 +119,7 @@ const char *state_save(const struct machine *machine)
 
 	/* A new load has not been handed what the file holds. */
 	if (present_load() != machine->load)
-		return "the module was unloaded meanwhile";
+		return UNLOADED;
 	if (err)
 		return because("cannot read " SYSFS "served: %s", strerror(-err));
 
@@ -127,6 +127,18 @@ const char *state_save(const struct machine *machine)
 	err = replace_file(STATE_FILE, text);
 	free(text);
 	return cannot_save(STATE_FILE, err);
+}
+
+uint32_t bound_of(uint32_t number)
+{
+	struct saved bound;
+
+	if (read_saved(&bound, BOUND_FILE, BOUND_FORMAT, false))
+		return 0;
+	for (size_t i = 0; i < bound.count; i++)
+		if (bound.records[i].field == number)
+			return bound.records[i].second;
+	return 0;
 }
 
 bool bound_holds_more(const struct machine *machine)

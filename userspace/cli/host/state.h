@@ -13,6 +13,8 @@
 #define BOUND_FILE STATE_DIR "/bound"
 #define LOCK_FILE STATE_FILE ".lock"
 
+#define UNLOADED "the module was unloaded meanwhile"
+
 /* What either file holds. */
 struct saved {
 	struct record records[LINES_SIZE / (sizeof("0x0 1\n") - 1) + 1];
@@ -42,6 +44,8 @@ const char *state_restore(const struct machine *machine, bool salvage);
 /* Only after state_restore() for the same @machine. */
 const char *state_save(const struct machine *machine);
 
+/* The bound of @number in that file, or 0. This alone needs no lock. */
+uint32_t bound_of(uint32_t number);
 /* Whether the bound's file holds anything but that of the number in effect. */
 bool bound_holds_more(const struct machine *machine);
 /* Whether it holds anything but a bound of @number, from whichever load. */

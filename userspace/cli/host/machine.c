@@ -17,6 +17,9 @@
 #define PATIENCE (BOUND_LEAD + 5)
 #define NAPS_A_SECOND 5
 
+#define ASK_BY_HAND "if the number is its own, use objectid machine --configured"
+#define OVERRULED "since the first try, this VM was cloned or root has chosen otherwise: " ASK_BY_HAND
+
 static struct {
 	const char *interface, *clones;
 	bool configured, forget, keep, retry;
@@ -102,6 +105,7 @@ static void give_up(void)
 {
 	struct machine machine;
 
+	end_turn(false);
 	if (!read_machine(&machine) || module_is_old()) {
 		if (!access(WISH_DIR, W_OK))
 			renounce(false);
@@ -124,6 +128,11 @@ static const char *try_to_take(const struct start *start, const struct address *
 	if (machine.clones != start->clones)
 		return was_cloned;
 	read_wish(&old, &machine);
+	/* Whatever starts the unit in a clone, it is not root asking. */
+	if (opts.retry && (old.cloned || !is_our_turn()))
+		return old.cloned ? "this VM was cloned: " ASK_BY_HAND : OVERRULED;
+	if (!first && !is_our_turn())
+		return "a later command has changed the machine field";
 	if (opts.forget && first) {
 		/* The floor of a number that was taken on a wild clock shows only in an id. */
 		objectid_generate(&(struct objectid){});
@@ -141,9 +150,7 @@ static const char *try_to_take(const struct start *start, const struct address *
 	}
 
 	old.mark = wish.mark;
-	if (exists(WISH_FILE) && save_wish(&old))
-		return "cannot write " WISH_FILE;
-	return cause;
+	return (exists(WISH_FILE) ? save_wish(&old) : NULL) ?: cause;
 }
 
 /* Returns NULL, or too_early. */
@@ -174,7 +181,6 @@ static const char *choose_and_take(const struct start *start, struct address *fr
 /* It naps without the lock, and chooses anew each time, as the address may have gone. */
 static void take_patiently(const struct start *start)
 {
-	struct word turn = begin_turn(start->clones);
 	struct address from;
 
 	for (int naps = 0; choose_and_take(start, &from, !naps); naps++) {
@@ -188,8 +194,6 @@ static void take_patiently(const struct start *start)
 			complain("0x%06x may have served until %s: waiting %" PRId64 " s for the clock",
 				 from.number, date_of(second).text, lead);
 		usleep(1000000 / NAPS_A_SECOND);
-		if (strcmp(turn.text, begin_turn(start->clones).text) != 0)
-			refuse("a later command has changed the machine field");
 	}
 	if (from.doubtful)
 		complain("warning: %s; " DOUBT_REMEDY, doubt_of(&from));
@@ -247,8 +251,10 @@ static int run(char **args, int nargs)
 		return EXIT_SUCCESS;
 	}
 
-	if (opts.retry && !is_still_our_turn(start.clones))
-		refuse("since the first try, this VM was cloned or root has chosen otherwise: if the number is its own, use objectid machine --configured");
+	if (opts.configured || start.choice.kind != CHOICE_RANDOM)
+		begin_turn(start.clones, opts.retry);
+	if (opts.retry && !is_our_turn())
+		refuse(OVERRULED);
 	cause = opts.configured ? read_config(&start.choice, CONFIG_FILE) : NULL;
 	if (cause)
 		die(EXIT_FAILURE, CONFIG_FILE ": %s", cause);
@@ -256,6 +262,8 @@ static int run(char **args, int nargs)
 		take_patiently(&start);
 	else if (nargs || opts.configured)
 		draw_random();
+	if (opts.retry)
+		end_retries();
 
 	machine = present();
 	out_printf("0x%06x %s\n", machine.field, machine.source.text);

@@ -17,13 +17,32 @@
 #define RETRY_FILE WISH_DIR "/retry"
 #define FORMAT "objectid-turn-1"
 
-struct word begin_turn(uint32_t clones)
+static uint32_t our_clones;
+static struct word our_turn;
+
+static struct word present_turn(void)
 {
 	struct word last = read_word(TURN_FILE), turn;
 
-	make_directories(WISH_DIR);
-	snprintf(turn.text, sizeof(turn.text), "%.48s:%u", *last.text ? last.text : FORMAT, clones);
+	snprintf(turn.text, sizeof(turn.text), "%.48s:%u", *last.text ? last.text : FORMAT,
+		 our_clones);
 	return turn;
+}
+
+void begin_turn(uint32_t clones, bool retry)
+{
+	struct word first = read_word(RETRY_FILE);
+
+	make_directories(WISH_DIR);
+	our_clones = clones;
+	our_turn = retry && *first.text ? first : present_turn();
+	if (retry && !*first.text)
+		replace_file(RETRY_FILE, our_turn.text);
+}
+
+bool is_our_turn(void)
+{
+	return !strcmp(our_turn.text, present_turn().text);
 }
 
 /* Without the directory this fails, and nobody is waiting. */
@@ -36,16 +55,13 @@ void end_turn(bool configured)
 	snprintf(turn.text, sizeof(turn.text), FORMAT ":%lld.%09ld", (long long)now.tv_sec,
 		 (long)now.tv_nsec);
 	replace_file(TURN_FILE, turn.text);
-	if (configured)
-		unlink(RETRY_FILE);
+
+	/* A retry that is still due may do what root just did, but not after a later change. */
+	if (configured && exists(RETRY_FILE))
+		replace_file(RETRY_FILE, present_turn().text);
 }
 
-bool is_still_our_turn(uint32_t clones)
+void end_retries(void)
 {
-	struct word turn = begin_turn(clones), first = read_word(RETRY_FILE);
-
-	if (*first.text)
-		return !strcmp(first.text, turn.text);
-	replace_file(RETRY_FILE, turn.text);
-	return true;
+	unlink(RETRY_FILE);
 }

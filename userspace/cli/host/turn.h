@@ -4,11 +4,12 @@
 
 #include "sysfs.h"
 
-/* A name for the present turn. @clones is the module's count. */
-struct word begin_turn(uint32_t clones);
-/* A command has succeeded. With @configured, it has done what the retries are for. */
+/* @clones is the module's count. A @retry goes on with the turn of its first try. */
+void begin_turn(uint32_t clones, bool retry);
+bool is_our_turn(void);
+/* A command has succeeded. With @configured, which needs begin_turn(), retries may go on. */
 void end_turn(bool configured);
-/* For a command that is run again until it succeeds: whether its first try was in this turn. */
-bool is_still_our_turn(uint32_t clones);
+/* A retry has succeeded, so the next is a first try. */
+void end_retries(void);
 
 #endif

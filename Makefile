@@ -140,7 +140,7 @@ test-examples:			## each language's example, client, pool and traps
 	$(tally) selftests/system/examples/run
 
 test-interop:			## MongoDB, PostgreSQL and other implementations
-	$(tally) selftests/system/interop/run
+	$(tally) selftests/system/interop/run selftests/system/comparison/run
 
 ## Test the tests
 

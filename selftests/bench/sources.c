@@ -7,8 +7,6 @@
 #include "sources.h"
 #include "util.h"
 
-#define BATCH_IDS 4096
-
 static void read_one(struct source *self, unsigned char *ids, long count)
 {
 	for (; count--; ids += ID_SIZE)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define BATCH_IDS 4096
+
 /* One way to get ids. */
 struct source {
 	const char *name;

@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 #
-# Runs the manual as it is written. The page is the one in the current directory.
+# Runs the manual as it is written. The pages are those in the current directory.
 
-# recipe TEXT: the one code block of the page that has TEXT.
+# recipe TEXT: the one code block of the pages that has TEXT.
 recipe()
 {
 	awk -v text="$1" '

@@ -6,9 +6,11 @@
 # With "--qemu -device --qemu vmgenid,guid=auto", each resume has a new generation id.
 #
 # A guest that needs to know can read its role from /dev/ttyS1: a line "o" once the
-# original's snapshot is saved, or "c" in a clone.
+# original's snapshot is saved, or "c" in a clone. It must open the port beforehand.
 
 # snapshot DIR BOOT: saves the guest in DIR when it prints "ready", and lets it finish.
+# It is paused for that: before 9.0, QEMU's emulator can lose a running guest's writes.
+# The pause itself is not saved, so a clone runs at once.
 snapshot()
 {
 	local line
@@ -16,11 +18,13 @@ snapshot()
 	rm -rf "$1" && mkdir "$1"
 	mkfifo "$1"/{monitor,role}.in
 	touch "$1"/{monitor,role}.out
-	"$2" --qemu -monitor --qemu "pipe:$1/monitor" --qemu -serial --qemu "pipe:$1/role" |
+	"$2" --qemu -monitor --qemu "pipe:$1/monitor" --qemu -serial --qemu "pipe:$1/role" \
+		--qemu -global --qemu migration.store-global-state=off |
 		while IFS= read -r line; do
 			printf '%s\n' "$line"
 			[ "$line" != ready ] ||
-				printf '%s\n' "migrate \"exec:cat >$1/memory; echo o >$1/role.in\"" \
+				printf '%s\n' stop \
+					"migrate \"exec:cat >$1/memory; echo o >$1/role.in\"" \
 					cont >"$1/monitor.in"
 		done
 

@@ -276,10 +276,12 @@ static void brief_round(struct keeper *keeper)
 	if (!read_machine(&machine) || machine.load != wish.load || !is_assigned(&machine))
 		return;
 
-	/* From the file: the other process may have stopped halfway through a change. */
+	/* Halfway through a change, the wish still tells of the number before. */
+	if (wish.mark != mark_of(machine.field, true))
+		wish = (struct wish){};
 	bound = bound_of(machine.field);
 	unsafe = bound && bound <= reach_of(&wish, &machine) + DROP_AT;
-	if (wish.choice.kind == CHOICE_NETWORK && wish.mark == mark_of(machine.field, true)) {
+	if (wish.choice.kind == CHOICE_NETWORK) {
 		survey_addresses(&survey, &wish.choice, &wish.origin);
 		unsafe |= !survey.own.address;
 	}

@@ -70,9 +70,9 @@ enum reason check_seconds(struct verdict *verdict, struct seconds *seconds, bool
 	return forget && reason == REASON_DAMAGED ? REASON_NONE : reason;
 }
 
-/* What the keeper would make of root's @request. This is --dry-run. */
-enum reason foresee(struct verdict *verdict, const struct module *module,
-		    const struct request *request)
+/* What the keeper would make of root's @request. */
+static enum reason foresee(struct verdict *verdict, const struct module *module,
+			   const struct request *request)
 {
 	struct seconds seconds;
 	enum reason reason = find_afresh(verdict, &request->argument) ?:
@@ -87,6 +87,23 @@ enum reason foresee(struct verdict *verdict, const struct module *module,
 		return REASON_NONE;
 	verdict->served = served_until(module, &seconds, verdict->number);
 	return check_clock(request->forget ? 0 : verdict->served, wall_clock());
+}
+
+/*
+ * --dry-run: looks at the module, and returns why root cannot have @request. What is no
+ * refusal, such as a short wait, is only in the verdict. Every clone has a copy of this
+ * process, so none may have come since there were @clones.
+ */
+enum reason check_request(struct verdict *verdict, struct module *module,
+			  const struct request *request, uint32_t clones)
+{
+	enum reason reason = module_look(module);
+
+	if (reason || module->clones != clones)
+		return reason ?: REASON_CLONED;
+	reason = foresee(verdict, module, request);
+	verdict->reason = reason;
+	return reason == REASON_FILE_RANDOM || is_passing(reason) ? REASON_NONE : reason;
 }
 
 /* What a write to the module that returned @err comes to. */

@@ -162,12 +162,7 @@ static int dry_run(const struct request *request, uint32_t clones)
 	struct verdict verdict = { .argument = request->argument };
 	struct module module;
 
-	refuse(module_look(&module) ?: module.clones != clones ? REASON_CLONED : REASON_NONE,
-	       &verdict);
-	verdict.reason = foresee(&verdict, &module, request);
-	if (verdict.reason != REASON_FILE_RANDOM && !is_passing(verdict.reason))
-		refuse(verdict.reason, &verdict);
-
+	refuse(check_request(&verdict, &module, request, clones), &verdict);
 	verdict.new_host = false;
 	warn_of_verdict(&verdict, "it would wait");
 	if (verdict.number == NO_NUMBER)

@@ -189,8 +189,8 @@ enum reason look_and_recall(struct module *module);
 enum reason find_number(struct verdict *verdict, const struct origin *origin);
 enum reason find_afresh(struct verdict *verdict, const struct argument *argument);
 enum reason check_seconds(struct verdict *verdict, struct seconds *seconds, bool forget);
-enum reason foresee(struct verdict *verdict, const struct module *module,
-		    const struct request *request);
+enum reason check_request(struct verdict *verdict, struct module *module,
+			  const struct request *request, uint32_t clones);
 enum reason reason_of_write(struct verdict *verdict, int err);
 
 /* request.c: objectid machine */

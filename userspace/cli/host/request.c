@@ -14,24 +14,16 @@ static enum reason need_keeper(void)
 	return keeper_is_running() || start_keeper() ? REASON_NONE : REASON_NO_KEEPER;
 }
 
-/*
- * Root asks only for what it can have, so a refusal leaves the host as it was. Every
- * clone has a copy of this process, so none may have come since there were @clones.
- */
+/* Root asks only for what it can have, so a refusal leaves the host as it was. */
 enum reason ask_anew(struct verdict *verdict, struct request *request, uint32_t clones)
 {
 	struct module module;
 	enum reason reason;
 
 	do {
-		reason = module_look(&module);
-		if (reason || module.clones != clones)
-			return reason ?: REASON_CLONED;
-		verdict->reason = foresee(verdict, &module, request);
-		if (verdict->reason && verdict->reason != REASON_FILE_RANDOM &&
-		    !is_passing(verdict->reason))
-			return verdict->reason;
-
+		reason = check_request(verdict, &module, request, clones);
+		if (reason)
+			return reason;
 		request->state = REQUEST_ACTIVE;
 		request->asked = module.serial;
 		reason = need_keeper() ?: reason_of_write(verdict, module_ask(module.serial, request));

@@ -214,18 +214,18 @@ static int run(char **args, int nargs)
 	struct module module;
 	uint32_t clones;
 
-	/* Any user's objectid status reads our files, and only root may write them. */
-	umask(022);
-	module_look(&module);
-	clones = opts.clones ? integer_value("clones", opts.clones, false, UINT32_MAX) : module.clones;
-
 	if (opts.wait)
 		return wait_for_number();
-	if (opts.dry_run)
-		return dry_run(&request, clones);
 	if (!nargs && !opts.configured && !opts.keep)
 		return print_field();
 
+	module_look(&module);
+	clones = opts.clones ? integer_value("clones", opts.clones, false, UINT32_MAX) : module.clones;
+	if (opts.dry_run)
+		return dry_run(&request, clones);
+
+	/* Any user's objectid status reads our files, and only root may write them. */
+	umask(022);
 	require_root();
 	if (opts.keep)
 		return run_keeper(names_number(&request.argument) && clones == module.clones ?

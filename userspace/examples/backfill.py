@@ -128,26 +128,26 @@ def make_ids(times: list[str], options: list[str]) -> subprocess.CompletedProces
                           input=text, capture_output=True, encoding="utf-8")
 
 
-def check_rows_above(lines: list[str], header: Header, options: list[str]) -> None:
-    """What is above the titles is skipped, so it must not be data, as after a careless sort."""
-    above = read_rows(lines[:header.row.first - 1], header.separator, strict=False)
-    rows = [row for row in above if len(row.cells) == len(header.row.cells)]
-    made = make_ids([row.cells[header.time_column] for row in rows], options)
-    for row, made_id in zip(rows, made.stdout.splitlines()[1:]):
-        if made_id and sum(map(bool, row.cells)) >= min(2, len(row.cells)):
-            refuse(f"line {row.first}: a row with a time, above the titles")
-
-
 def fault_of(cells: list[str], header: Header, width: int) -> str:
     """Why the cells make no document, or nothing. Up to the width, spare cells may be empty."""
     titles = header.row.cells
     if len(cells) > width or any(cells[len(titles):]):
         return "more cells than titles; a cell with a separator in it needs quotes"
-    if len(cells) <= header.time_column or not cells[header.time_column]:
+    if len(cells) <= header.time_column or not cells[header.time_column].strip():
         return "no time"
     if any(titles[len(cells):]):
         return "fewer cells than titles"
     return ""
+
+
+def check_rows_above(lines: list[str], header: Header, options: list[str]) -> None:
+    """What is above the titles is skipped, so it must not be data, as after a careless sort."""
+    above = read_rows(lines[:header.row.first - 1], header.separator, strict=False)
+    rows = [row for row in above if not fault_of(row.cells, header, len(row.cells))]
+    made = make_ids([row.cells[header.time_column] for row in rows], options)
+    for row, made_id in zip(rows, made.stdout.splitlines()[1:]):
+        if made_id and sum(map(bool, row.cells)) >= min(2, len(row.cells)):
+            refuse(f"line {row.first}: a row with a time, above the titles")
 
 
 def read_table(lines: list[str], header: Header) -> tuple[list[int], list[str], list[bytes]]:

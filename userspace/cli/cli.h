@@ -82,6 +82,7 @@ const char *quote(struct words *words, struct span text);
 
 /* date.c */
 
+#define DAY 86400
 #define TIME_SIZE sizeof("2025-01-31T09:30:00+05:30")
 
 char *format_time(char text[TIME_SIZE], int64_t seconds, bool local);

@@ -81,6 +81,9 @@ check "another zone says that it does" refuses 2 'install tzdata' \
 	env TZDIR="$PWD" objectid range --zone Europe/Berlin 2025-01-31
 check "a TZ that counts leap seconds changes no time" prints 2025-01-31T00:00:00Z \
 	env TZ=right/UTC objectid range -f time 2025-01-31
+check "nor that of an id" prints 2017-05-04T14:38:45Z env TZ=right/UTC objectid convert -f time $first
+check "nor a local one" says 2017-05-04T16:38:45+02:00 \
+	env TZ=right/Europe/Berlin objectid inspect --local $first
 printf '@1\n@2\n' | iconv -t UTF-16 >text
 check "rows in UTF-16 draw one message" says_once 1 '' 'iconv -f UTF-16' \
 	objectid make --time - <text

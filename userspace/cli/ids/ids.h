@@ -36,7 +36,6 @@ const char *doubt_id(struct span text);
 
 /* time.c, which hands a time to number.c or to timestamp.c */
 
-#define DAY 86400
 #define NO_SUCH_CLOCK "no such time of day"
 #define TOO_EARLY "before 1970, the first year an id can hold"
 #define TOO_LATE "past the last second an id can hold, 2106-02-07T06:28:15Z"

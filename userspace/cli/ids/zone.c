@@ -32,23 +32,13 @@ static bool counts_leap_seconds(void)
 	return localtime_r(&new_year, &tm) && tm.tm_sec;
 }
 
-static void set_tz(const char *setting)
-{
-	if (setenv("TZ", setting, 1))
-		die(EXIT_FAILURE, "out of memory");
-	tzset();
-}
-
 void use_zone(const char *name)
 {
 	const char *folder = getenv("TZDIR");
 	char *setting;
 
-	/* Even gmtime() obeys a TZ that counts leap seconds. */
-	if (!name || !strcmp(name, "UTC")) {
-		set_tz("UTC0");
+	if (!name || !strcmp(name, "UTC"))
 		return;
-	}
 	if (!folder || *folder != '/')
 		folder = "/usr/share/zoneinfo";
 	if (!is_zone_file(folder, name)) {
@@ -59,8 +49,10 @@ void use_zone(const char *name)
 		    quoted(span_of(name)));
 	}
 	setting = text_of(":%s/%s", folder, name);
-	set_tz(setting);
+	if (setenv("TZ", setting, 1))
+		die(EXIT_FAILURE, "out of memory");
 	free(setting);
+	tzset();
 	if (counts_leap_seconds())
 		die(EXIT_USAGE, "zone %s: it counts leap seconds, and ids do not; leave out right/",
 		    quoted(span_of(name)));

@@ -268,7 +268,8 @@ static DECLARE_WORK(rewind_work, rewind);
  * @nowait: only start the change
  *
  * A lane never goes back, as a racing claim could then repeat an id. So this gets
- * new lanes, under a field that has served no second.
+ * new lanes, under a field that has served no second. By the time that a signal
+ * could be handled the wait is over, so only a fatal one fails the caller.
  *
  * Return: 0, -EAGAIN or -ERESTARTSYS.
  */
@@ -278,7 +279,7 @@ int objectid_change_rewind(bool nowait)
 	if (nowait)
 		return -EAGAIN;
 	flush_work(&rewind_work);
-	return signal_pending(current) ? -ERESTARTSYS : 0;
+	return fatal_signal_pending(current) ? -ERESTARTSYS : 0;
 }
 
 /* Gets the state that the next read would find. Return: 0 or -ERESTARTSYS. */

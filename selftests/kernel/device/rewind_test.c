@@ -53,6 +53,20 @@ TEST_F(disruptive, used_up_lane_at_60_seconds_waits_for_the_clock)
 	EXPECT_EQ(machine_of(first), machine_of(id));
 }
 
+TEST_F(disruptive, signal_fails_no_read_that_needs_a_rewind)
+{
+	struct objectid id = read_id(self->fd);
+
+	on_signal(SIGALRM, do_nothing);
+	alarm_every(2000);
+	for (int i = 0; i < 20; i++) {
+		step_clock(-HOUR);
+		EXPECT_EQ(ID_SIZE, read(self->fd, &id, ID_SIZE));
+	}
+	alarm_every(0);
+	EXPECT_EQ(20, sysfs_number("rewinds"));
+}
+
 static int step_back_and_look(void)
 {
 	step_clock(-HOUR);

@@ -130,6 +130,8 @@ static void notice_lapse(struct objectid_identity *seen, time64_t second)
 
 	number = seen->machine.id;
 	new = objectid_machine_next(&objectid_vmgenid_seen, number, number);
+	/* A claim under way has its lane. Its thread's next id must come from there too. */
+	new.offset = seen->machine.offset;
 	change_in_place(new);
 	objectid_identity_end_number(OBJECTID_END_LAPSE);
 	objectid_numbering.lapses++;

@@ -49,6 +49,18 @@ TEST_F(disruptive, loads_and_numbers_draw_one_too)
 	EXPECT_NE(0, by_number);
 }
 
+/* Otherwise a read that is under way could get the new field with the old offset, out of order. */
+TEST_F(disruptive, lapse_keeps_the_offset)
+{
+	uint16_t offset;
+
+	ASSERT_EQ(0, assign(8, now() + HOUR));
+	offset = offset_of_caller(self->fd);
+	step_clock(2 * HOUR);
+	EXPECT_EQ(offset, offset_of_caller(self->fd));
+	EXPECT_EQ(1, sysfs_number("lapses"));
+}
+
 TEST_F(disruptive, mask_pid_0_gives_the_plain_tgid)
 {
 	int fd = reload_and_open(self->fd, "mask_pid=0");

@@ -28,7 +28,13 @@ bool objectid_vmgenid_is_mapped(void)
 
 static int has_driver(struct device *dev, void *unused)
 {
-	return !strcmp(dev_driver_string(dev), "vmgenid");
+	bool has;
+
+	/* The name is in the driver's module, which must not go meanwhile. */
+	device_lock(dev);
+	has = !strcmp(dev_driver_string(dev), "vmgenid");
+	device_unlock(dev);
+	return has;
 }
 
 #ifdef CONFIG_ACPI

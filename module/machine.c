@@ -2,8 +2,8 @@
 /*
  * The random draw of a machine field, a base and a pid offset.
  *
- * A new random field starts with empty lanes, in seconds that an earlier one may
- * have served, so no field may come twice. The fields are therefore steps of a walk
+ * A new random field may start with empty lanes, in seconds that an earlier one
+ * has served, so no field may come twice. The fields are therefore steps of a walk
  * from a random start, by a random odd stride, which visits each of the 2^24 once.
  */
 

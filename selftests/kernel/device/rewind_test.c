@@ -174,7 +174,7 @@ TEST_F(disruptive, batch_is_cut_short_at_a_whole_id)
 /* It spins at a real-time priority, so the rewind has to run on another CPU. */
 TEST_F(disruptive, reader_that_may_not_sleep_gets_eagain_and_then_an_id)
 {
-	int fds[] = { open_device(O_NONBLOCK), self->fd }, flags[] = { 0, RWF_NOWAIT };
+	int fd = self->fd, modes[] = { O_NONBLOCK, 0 }, flags[] = { 0, RWF_NOWAIT };
 	char *runtime = strdup(read_text(RT_RUNTIME));
 	struct objectid id;
 	struct iovec one = { &id, ID_SIZE };
@@ -185,14 +185,17 @@ TEST_F(disruptive, reader_that_may_not_sleep_gets_eagain_and_then_an_id)
 	for (int i = 0; i < 2; i++) {
 		int64_t end = uptime() + 60;
 
-		read_id(self->fd);
+		/* A spin can leave a rewind queued, which might come before the next read. */
+		fd = reload_and_open(fd, "");
+		ASSERT_EQ(0, fcntl(fd, F_SETFL, modes[i]));
+		read_id(fd);
 		step_clock(-HOUR);
-		EXPECT_EQ(EAGAIN, error_of(preadv2(fds[i], &one, 1, -1, flags[i])));
-		while (preadv2(fds[i], &one, 1, -1, flags[i]) < 0 && uptime() < end)
+		EXPECT_EQ(EAGAIN, error_of(preadv2(fd, &one, 1, -1, flags[i])));
+		while (preadv2(fd, &one, 1, -1, flags[i]) < 0 && uptime() < end)
 			;
 		EXPECT_GT(end, uptime());
 		EXPECT_GE(now(), (int64_t)seconds_of(id));
-		EXPECT_EQ(i + 1, sysfs_number("rewinds"));
+		EXPECT_EQ(1, sysfs_number("rewinds"));
 	}
 	EXPECT_TRUE(write_text(RT_RUNTIME, runtime));
 }
